@@ -1,0 +1,46 @@
+"""De novo motif discovery for DNA, RNA and protein.
+
+Names load on first use, so that `import motifsmith` and `motifsmith --help` stay instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from motifsmith.api.discover import discover as discover
+    from motifsmith.api.results import load as load
+    from motifsmith.api.simulate import simulate as simulate
+    from motifsmith.core.errors import DataError as DataError
+    from motifsmith.core.errors import MotifsmithError as MotifsmithError
+    from motifsmith.core.errors import UsageError as UsageError
+    from motifsmith.core.motif import Motif as Motif
+    from motifsmith.core.result import Result as Result
+    from motifsmith.core.sequences import Sequences as Sequences
+    from motifsmith.core.sites import Sites as Sites
+    from motifsmith.models.matrix import Matrix as Matrix
+
+__version__ = "0.1.0"
+
+_MODULES = {
+    "DataError": "core.errors",
+    "Matrix": "models.matrix",
+    "Motif": "core.motif",
+    "MotifsmithError": "core.errors",
+    "Result": "core.result",
+    "Sequences": "core.sequences",
+    "Sites": "core.sites",
+    "UsageError": "core.errors",
+    "discover": "api.discover",
+    "load": "api.results",
+    "simulate": "api.simulate",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'motifsmith' has no attribute {name!r}")
+    return getattr(import_module(f"motifsmith.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_MODULES)

@@ -1,0 +1,1 @@
+"""The public functions: take paths or objects, read, call, return a result."""

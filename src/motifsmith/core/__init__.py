@@ -1,0 +1,1 @@
+"""The few central types. Nothing here imports Numba."""

@@ -1,0 +1,81 @@
+"""A motif: its model, and what is known about it."""
+
+import math
+from dataclasses import dataclass, field
+
+from motifsmith.core.alphabet import Alphabet
+from motifsmith.core.arrays import Array
+from motifsmith.core.model import Model
+from motifsmith.core.sites import Sites
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What discovery measured of a motif. docs/outputs.md defines each figure."""
+
+    significant: bool
+    shape: str
+    repeat_like: bool
+    share: float
+    enrichment: float
+    information: float
+    consensus_score: float
+    log_likelihood_ratio: float
+    central_tendency: float
+    position_prior: str
+    return_ratio: float
+    site_counts: list[float]
+
+
+@dataclass(frozen=True, eq=False)
+class Motif:
+    """A motif read from a file has no sites and no summary; its file may give a count and an E-value."""
+
+    id: str
+    model: Model
+    name: str = ""
+    site_count: float | None = None
+    log10_evalue: float | None = None
+    sites: Sites = field(default_factory=Sites.empty)
+    summary: Summary | None = None
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return self.model.alphabet
+
+    @property
+    def probabilities(self) -> Array:
+        return self.model.probabilities
+
+    @property
+    def width(self) -> int:
+        return len(self.probabilities)
+
+    @property
+    def consensus(self) -> str:
+        return self.alphabet.consensus(self.probabilities)
+
+    @property
+    def evalue(self) -> float | None:
+        """Zero where it is too small for a float; `log10_evalue` always holds it."""
+        return None if self.log10_evalue is None else 10 ** min(self.log10_evalue, 300)
+
+    @property
+    def significant(self) -> bool:
+        return self.summary is not None and self.summary.significant
+
+    def __repr__(self) -> str:
+        return f"Motif({self.id!r}, {self.consensus})"
+
+
+def format_log10(log10_value: float) -> str:
+    """Scientific notation for a number that may be far below the range of a float.
+
+    >>> format_log10(-1261.7), format_log10(0.9999)
+    ('2.0e-1262', '1.0e+01')
+    """
+    exponent = math.floor(log10_value)
+    mantissa = round(10 ** (log10_value - exponent), 1)
+    if mantissa >= 10:
+        mantissa, exponent = 1.0, exponent + 1
+    return f"{mantissa:.1f}e{exponent:+03d}"

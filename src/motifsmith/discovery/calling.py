@@ -1,0 +1,142 @@
+"""Call the sites of the final motifs, and measure each motif on them."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from motifsmith.core.arrays import Array
+from motifsmith.core.model import Model, column_information
+from motifsmith.core.motif import Motif, Summary
+from motifsmith.core.sites import Sites
+from motifsmith.discovery.position_prior import PROFILE_NAMES
+from motifsmith.discovery.problem import Problem
+from motifsmith.discovery.scorer import Scorer
+from motifsmith.discovery.shard import Shard
+from motifsmith.kernels.placement import START
+from motifsmith.kernels.tallies import pool_overlaps
+
+CALLED = 0.5  # the probability at which a site is reported
+REPEAT_PERIODS = (1, 2, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A final motif of any model, with the priors under which its sites are called.
+
+    Attributes:
+        log_evidence: minus the natural log of its E-value.
+        site_counts, profile, returns: as in `Population`.
+    """
+
+    model: Model
+    shape: str
+    log_evidence: float
+    site_counts: Array
+    profile: int
+    returns: float
+
+
+def describe(problem: Problem, found: list[Found], lengths: Array) -> list[Motif]:
+    """`lengths` are those of the input sequences."""
+    by_shard = problem.corpus.map(partial(_call_sites, problem.scorer, found))
+    motifs = []
+    for rank, motif in enumerate(found):
+        sites = Sites.concatenate([calls[rank] for calls in by_shard]).sorted()
+        consensus = problem.alphabet.consensus(motif.model.probabilities)
+        motifs.append(
+            Motif(
+                id=f"{rank + 1}-{consensus}",
+                model=motif.model,
+                site_count=len(sites),
+                log10_evalue=-motif.log_evidence / math.log(10),
+                sites=sites,
+                summary=_summarise(problem, motif, sites, lengths),
+            )
+        )
+    return motifs
+
+
+def _call_sites(scorer: Scorer, found: list[Found], shard: Shard) -> list[Sites]:
+    """Motifs take their sites in order. Copies of a sequence get sites too."""
+    shard, prior = shard.reopened(), scorer.sites
+    threshold = -np.inf if prior.fewest or prior.forced else scorer.threshold
+    calls = []
+    for motif in found:
+        both_strands = scorer.both_strands and motif.shape != "palindrome"
+        hits = motif.model.find_hits(shard.text, scorer.frequencies, threshold, both_strands)
+        weighed = shard.weigh(hits, np.array([motif.profile]))
+        site_counts = motif.site_counts if prior.learned else np.maximum(prior.mean, 1e-100)
+        widths, strands = np.array([len(motif.model.probabilities)]), np.array([1 + both_strands])
+        posterior = shard.posterior(weighed, widths, strands, site_counts[None], prior).sites
+
+        order = np.flatnonzero(posterior > (0 if prior.fewest else 0.05))
+        pooled = np.zeros(len(hits))
+        pool_overlaps(
+            hits.position, hits.length, posterior, order[np.argsort(-posterior[order], kind="stable")], pooled
+        )
+        winners = np.flatnonzero(pooled)
+        winners = winners[np.lexsort((-pooled[winners], weighed.unit[winners]))]
+        unit = weighed.unit[winners]
+        rank = np.arange(len(winners)) - np.searchsorted(unit, unit)
+        called = winners[(rank < prior.fewest) | ((pooled[winners] >= CALLED) & (rank < prior.most))]
+
+        unit = weighed.unit[called]
+        start = hits.position[called] - shard.units[unit, START] + shard.pieces.start[unit]
+        length, bits = hits.length[called].astype(np.int64), hits.score[called].astype(float) / math.log(2)
+        calls.append(Sites(shard.pieces.sequence[unit], start, length, hits.reverse[called], bits.round(3)))
+        if motif is not found[-1] and not prior.fewest:
+            shard = shard.claimed(hits, posterior)
+    return calls
+
+
+def _summarise(problem: Problem, motif: Found, sites: Sites, lengths: Array) -> Summary:
+    probabilities, size = motif.model.probabilities, problem.alphabet.size
+    per_sequence = np.bincount(sites.sequence, minlength=len(lengths))
+    room = lengths[sites.sequence] - sites.length
+    off_centre = np.abs(2 * sites.start[room > 0] / room[room > 0] - 1)
+    return Summary(
+        significant=bool(motif.log_evidence >= -math.log(problem.settings.evalue)),
+        shape=motif.shape,
+        repeat_like=_is_repeat_like(probabilities, problem.frequencies),
+        share=float(np.mean(per_sequence > 0)),
+        enrichment=_enrichment(problem, motif, sites, lengths),
+        information=float(column_information(probabilities, problem.frequencies).sum()),
+        consensus_score=float(column_information(probabilities, 1 / size).mean()),
+        log_likelihood_ratio=float(sites.score.sum() * math.log(2)),
+        central_tendency=float(1 - 2 * off_centre.mean()) if len(off_centre) else 0.0,
+        position_prior=PROFILE_NAMES[motif.profile],
+        return_ratio=min(motif.returns, 1.0),
+        site_counts=np.trim_zeros(np.bincount(per_sequence) / len(lengths), "b").tolist(),
+    )
+
+
+def _enrichment(problem: Problem, motif: Found, sites: Sites, lengths: Array) -> float:
+    """Sites at least as good as the median one, over the number that the background would give.
+
+    The chance of such a score is estimated from the motif's own words, each weighted by its odds.
+    """
+    if not len(sites):
+        return 0.0
+    probabilities, threshold = motif.model.probabilities, np.median(sites.score) * math.log(2)
+    draws = np.random.default_rng(0).random((2000, len(probabilities), 1))
+    words = (draws > np.cumsum(probabilities, axis=1)[:, :-1]).sum(axis=2)
+    scores = np.log(probabilities[np.arange(len(probabilities)), words] / problem.frequencies[words]).sum(
+        axis=1
+    )
+    threshold = min(threshold, scores.max()) - 1e-3
+    chance = np.exp(-scores[scores >= threshold]).sum() / len(scores)
+    strands = 1 + (problem.scorer.both_strands and motif.shape != "palindrome")
+    windows = strands * np.maximum(lengths - len(probabilities) + 1, 0).sum()
+    return float(np.count_nonzero(sites.score * math.log(2) >= threshold) / (chance * windows))
+
+
+def _is_repeat_like(probabilities: Array, frequencies: Array) -> bool:
+    """Whether the motif, shifted by up to three columns, is much like itself."""
+    excess = probabilities - frequencies
+    for period in (period for period in REPEAT_PERIODS if len(excess) >= 2 * period + 2):
+        ahead, behind = excess[period:], excess[:-period]
+        if (ahead * behind).sum() > 0.75 * math.sqrt((ahead**2).sum() * (behind**2).sum()):
+            return True
+    return False

@@ -1,0 +1,63 @@
+"""The background that discovery scores against: Markov, adapted to each neighbourhood, aware of repeats."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from motifsmith.core.arrays import Array
+from motifsmith.core.background import Background
+from motifsmith.core.sequences import Sequences
+from motifsmith.kernels.redundancy import background_odds, mark_copies, sequence_hashes
+from motifsmith.kernels.words import word_numbers
+
+STRENGTHS = (1e9, 1000.0, 300.0, 100.0, 30.0)
+FITTING_LETTERS = 30_000
+SHORTEST_DUPLICATE = 16  # shorter sequences are identical by chance, or because they are bare sites
+
+
+@dataclass(frozen=True, eq=False)
+class LocalBackground:
+    """The strengths are those of `background_odds`."""
+
+    markov: Background
+    frequencies: Array
+    letter_strength: float = STRENGTHS[0]
+    word_strength: float = STRENGTHS[0]
+
+    def log_corrections(self, letters: Array, bounds: Array) -> Array:
+        """For each letter, log(frequency / local probability); 0 for unknowns."""
+        size, order = len(self.frequencies), self.markov.order
+        contexts = np.full(len(letters), size**order, np.int32)
+        contexts[order:] = word_numbers(letters, size, order)[: len(letters) - order]
+        transitions = np.vstack([self.markov.transitions[-1], self.frequencies])
+        strengths = self.letter_strength, self.word_strength
+        return np.log(background_odds(letters, bounds, contexts, transitions, self.frequencies, *strengths))
+
+    def fitted(self, letters: Array, bounds: Array) -> Self:
+        """With the strengths that predict the first of these sequences best."""
+        bounds = bounds[: max(int(np.searchsorted(bounds, FITTING_LETTERS, "right")), 2)]
+        letters = letters[: bounds[-1]]
+
+        def cost(background: Self) -> float:
+            return float(background.log_corrections(letters, bounds).sum())
+
+        best = min((replace(self, letter_strength=strength) for strength in STRENGTHS), key=cost)
+        return min((replace(best, word_strength=strength) for strength in STRENGTHS), key=cost)
+
+
+def find_copies(sequences: Sequences, both_strands: bool) -> Array:
+    """A uint8 flag for each code: it lies in a duplicate, an overlap or a repeat that occurred before."""
+    size, count = sequences.alphabet.size, len(sequences.codes)
+    copies = np.zeros(count, np.uint8)
+    if size == 4:
+        seed_length = max(int(np.log2(count + 1) / 2) + 2, 11)
+        table = np.zeros(1 << max(count.bit_length() - 2, 12), np.uint32)
+        mark_copies(sequences.codes, size, both_strands, seed_length, table, copies)
+    duplicate = sequences.lengths >= SHORTEST_DUPLICATE
+    duplicate[
+        np.unique(sequence_hashes(sequences.codes, sequences.offsets, both_strands), return_index=True)[1]
+    ] = False
+    copies |= np.repeat(duplicate, sequences.lengths + 1)
+    copies &= sequences.codes < size
+    return copies

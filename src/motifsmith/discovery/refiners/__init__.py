@@ -1,0 +1,1 @@
+"""Refiners move each motif to a nearby optimum."""

@@ -1,0 +1,1 @@
+"""Searches evolve a population of motifs."""

@@ -1,0 +1,1 @@
+"""Seeders propose starting motifs."""

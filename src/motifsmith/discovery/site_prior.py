@@ -1,0 +1,83 @@
+"""How many sites a sequence may hold."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from motifsmith.core.arrays import Array
+from motifsmith.core.errors import UsageError
+
+USUAL_MOST = 6
+HIGHEST_MOST = 50
+SPELLINGS = "auto, oops, zoops, anr, or a prior such as 0.9_0.25, u, b0.5, e0.1_0.6_0.3 or f0_1"
+
+
+@dataclass(frozen=True, eq=False)
+class SitePrior:
+    """A weight for each number of sites, from 0 to the most allowed.
+
+    Attributes:
+        learned: the weights are Dirichlet pseudocounts, and each motif learns its own distribution.
+            Otherwise they are the distribution.
+        forced: a sequence's letters have no say in its number of sites.
+        per_piece: a long sequence counts as several, so that it may hold any number of sites.
+    """
+
+    weights: Array
+    learned: bool = False
+    forced: bool = False
+    per_piece: bool = False
+
+    @property
+    def most(self) -> int:
+        return len(self.weights) - 1
+
+    @property
+    def fewest(self) -> int:
+        return int(np.argmax(self.weights > 0))
+
+    @property
+    def mean(self) -> Array:
+        return self.weights / self.weights.sum()
+
+
+def parse_site_prior(spelling: str, max_sites: int | None = None) -> SitePrior:
+    """
+    >>> parse_site_prior("0.9_0.25", 3).weights.round(3).tolist()
+    [0.1, 0.9, 0.225, 0.056]
+    """
+    if max_sites is not None and not 1 <= max_sites <= HIGHEST_MOST:
+        raise UsageError(f"--max-sites must be from 1 to {HIGHEST_MOST}, not {max_sites}")
+    most = max_sites or (2 * USUAL_MOST if spelling == "anr" else USUAL_MOST)
+    counts = np.arange(most + 1)
+    if spelling == "auto":
+        weights = np.r_[1.0, 3.0, 0.9 * 0.4 ** counts[:-2]]
+        return SitePrior(weights, learned=True, per_piece=max_sites is None)
+    if spelling == "anr":
+        return SitePrior(0.7**counts, learned=True, per_piece=max_sites is None)
+    if spelling == "zoops":
+        return SitePrior(np.ones(2), learned=True)
+    if spelling == "oops":
+        return SitePrior(np.array([0.0, 1.0]), forced=True)
+    try:
+        weights = _motifsampler_weights(spelling, counts)[: None if max_sites is None else most + 1]
+    except ValueError:
+        raise UsageError(f"cannot read --sites {spelling!r}; use {SPELLINGS}") from None
+    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights[1 : HIGHEST_MOST + 1].sum() > 0):
+        raise UsageError(
+            f"--sites {spelling} must give no negative weight, and some weight to 1 to {most} sites"
+        )
+    return SitePrior(np.trim_zeros(weights[: HIGHEST_MOST + 1], "b"), forced=spelling.startswith("f"))
+
+
+def _motifsampler_weights(spelling: str, counts: Array) -> Array:
+    if spelling == "u":
+        return np.ones(len(counts))
+    if spelling.startswith(("e", "f")):
+        return np.array([float(weight) for weight in spelling[1:].split("_")])
+    if spelling.startswith("b"):
+        p, most = float(spelling[1:]), len(counts) - 1
+        return np.array([math.comb(most, k) * p**k * (1 - p) ** (most - k) for k in counts])
+    p, decay = map(float, spelling.split("_"))
+    return np.r_[1 - p, p * decay ** counts[:-1]]

@@ -1,0 +1,1 @@
+"""Exact (l, d) search."""

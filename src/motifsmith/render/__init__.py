@@ -1,0 +1,1 @@
+"""Logos, plots and reports."""

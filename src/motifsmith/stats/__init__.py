@@ -1,0 +1,1 @@
+"""Backgrounds, shuffles and tests, in log space."""
