@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
+# Any other public name is a function in the module of that name under `api`.
 _MODULES = {
     "DataError": "core.errors",
     "Matrix": "models.matrix",
@@ -30,17 +31,20 @@ _MODULES = {
     "Sequences": "core.sequences",
     "Sites": "core.sites",
     "UsageError": "core.errors",
-    "discover": "api.discover",
     "load": "api.results",
-    "simulate": "api.simulate",
+    "read_motifs": "api.motifs",
 }
+_FUNCTIONS = (
+    *("affinity", "background", "batch", "cluster", "compare", "convert", "discover", "enrich"),
+    *("evaluate", "footprint", "logo", "methods", "planted", "report", "scan", "simulate"),
+)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
+    if name not in __dir__():
         raise AttributeError(f"module 'motifsmith' has no attribute {name!r}")
-    return getattr(import_module(f"motifsmith.{_MODULES[name]}"), name)
+    return getattr(import_module("motifsmith." + _MODULES.get(name, f"api.{name}")), name)
 
 
 def __dir__() -> list[str]:
-    return sorted(_MODULES)
+    return sorted([*_MODULES, *_FUNCTIONS])

@@ -55,9 +55,7 @@ def simulate_sequences(
     planted = []
     for motif in motifs:
         if not planting.mismatches <= motif.width <= length:
-            raise UsageError(
-                f"a motif of {motif.width} letters needs --length at least that, and -d at most that"
-            )
+            raise UsageError(f"a motif of {motif.width} letters needs --length at least that, and -d at most that")
         carriers = np.sort(rng.choice(count, round(planting.share * count), replace=False))
         parts = []
         for _ in range(planting.sites):
@@ -67,9 +65,7 @@ def simulate_sequences(
             words[reverse] = 3 - words[reverse, ::-1]
             cells = (offsets[carriers] + starts)[:, None] + np.arange(motif.width)
             codes[cells], taken[cells] = words, True
-            parts.append(
-                Sites(carriers, starts, np.full(len(starts), motif.width), reverse, np.zeros(len(starts)))
-            )
+            parts.append(Sites(carriers, starts, np.full(len(starts), motif.width), reverse, np.zeros(len(starts))))
         if planting.overlap:
             taken[:] = False
         sites = Sites.concatenate(parts).sorted()
@@ -92,6 +88,4 @@ def _free_starts(taken: Array, offsets: Array, length: int, width: int, rng: np.
         blocked = blocked[taken[(offsets + starts)[blocked, None] + np.arange(width)].any(axis=1)]
         if not len(blocked):
             return starts
-    raise UsageError(
-        f"the sites do not fit in sequences of {length} letters; raise --length or lower --sites"
-    )
+    raise UsageError(f"the sites do not fit in sequences of {length} letters; raise --length or lower --sites")

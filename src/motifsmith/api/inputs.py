@@ -58,11 +58,7 @@ class Reader:
 
         if isinstance(given, Background):
             if given.alphabet.size != alphabet.size:
-                raise DataError(
-                    f"the background is {given.alphabet.name}, but the sequences are {alphabet.name}"
-                )
+                raise DataError(f"the background is {given.alphabet.name}, but the sequences are {alphabet.name}")
             return replace(given, alphabet=alphabet)
         order = (3 if alphabet.nucleic else 1) if order is None else order
-        return fit_background(
-            self.sequences(given, "background", alphabet), order=order, both_strands=both_strands
-        )
+        return fit_background(self.sequences(given, "background", alphabet), order=order, both_strands=both_strands)

@@ -84,7 +84,5 @@ def _as_motif(given: Plantable, rank: int, alphabet: Alphabet, rng: np.random.Ge
         if given < 1:
             raise UsageError(f"-l must be at least 1, not {given}")
         given = alphabet.decode(rng.integers(alphabet.size, size=given))
-    model = (
-        Matrix.from_word(given, alphabet) if isinstance(given, str) else Matrix.from_counts(given, alphabet)
-    )
+    model = Matrix.from_word(given, alphabet) if isinstance(given, str) else Matrix.from_counts(given, alphabet)
     return Motif(f"{rank}-{alphabet.consensus(model.probabilities)}", model)

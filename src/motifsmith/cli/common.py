@@ -2,8 +2,9 @@
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -23,6 +24,11 @@ strand_option = click.option(
 )
 seed_option = click.option("--seed", default=0, help="Seed of the random streams.")
 threads_option = click.option("--threads", type=int, help="By default, all usable cores.")
+
+
+def option_group(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """One decorator that adds these options, in this order."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 @contextmanager

@@ -3,25 +3,22 @@ from typing import Any
 import click
 
 from motifsmith.cli import common
+from motifsmith.cli.input_options import input_options
+from motifsmith.cli.method_options import method_options
 
 
 @click.command("discover")
 @click.argument("sequences")
 @click.option("-o", "--output", default="motifsmith_out", metavar="DIR", help="Output folder.")
-@click.option(
-    "--motifs", type=int, help="Report the N best, significant or not. By default, every significant one."
-)
+@click.option("--motifs", type=int, help="Report the N best, significant or not. By default, every significant one.")
 @click.option("--evalue", default=0.05, help="The largest E-value that is significant.")
 @click.option("--width", default="4-50", help="A width, or a range.")
-@common.alphabet_option
-@common.strand_option
-@click.option("--control", metavar="FILE", help="Sequences to discriminate against.")
-@click.option("--background", metavar="FILE", help="Sequences or a model that give the Markov background.")
-@click.option("--order", type=int, help="Order of the Markov background.")
+@input_options
 @click.option("--sites", default="auto", help="oops, zoops, anr or a MotifSampler prior; learned by default.")
 @click.option("--max-sites", type=int, help="The most sites of one motif in one sequence.")
 @click.option("--shape", default="auto", help="Force a shape; by default shapes compete on evidence.")
-@click.option("--method", default="auto", help="Which stages to chain.")
+@click.option("--model", default="matrix", help="The kind of model to train from each motif.")
+@method_options
 @common.seed_option
 @common.threads_option
 def command(sequences: str, **options: Any) -> None:

@@ -3,19 +3,22 @@
 import gc
 import logging
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 from motifsmith import __version__
 from motifsmith.core.errors import MotifsmithError, UsageError
 
-# Each is a module of this package with a `command`. It imports the API only when it runs.
-COMMANDS = (
-    "discover",
-    "simulate",
+# Each other module here has a `command`, which imports the API only when it runs.
+COMMANDS = sorted(
+    name
+    for _, name, _ in pkgutil.iter_modules([str(Path(__file__).parent)])
+    if name not in ("main", "common") and not name.endswith("_options")
 )
 
 

@@ -40,9 +40,7 @@ class Alphabet:
         codes = {letter: code for code, letter in enumerate(self.letters)}
         if self.nucleic:
             codes |= {"T": 3, "U": 3}
-        return bytes(
-            codes.get(chr(byte).upper(), self.size) if byte < 128 else self.size for byte in range(256)
-        )
+        return bytes(codes.get(chr(byte).upper(), self.size) if byte < 128 else self.size for byte in range(256))
 
     def encode(self, text: str) -> Array:
         """
@@ -61,9 +59,7 @@ class Alphabet:
         'ARN'
         """
         if not self.nucleic:
-            return self.decode(
-                np.where(probabilities.max(axis=1) >= 0.4, probabilities.argmax(axis=1), self.size)
-            )
+            return self.decode(np.where(probabilities.max(axis=1) >= 0.4, probabilities.argmax(axis=1), self.size))
         # The nearest even split over one, two or four letters.
         bit_sets = np.array([1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 15])
         members = (bit_sets[:, None] >> np.arange(4)) & 1

@@ -1,15 +1,16 @@
 """Call the sites of the final motifs, and measure each motif on them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from motifsmith.core.arrays import Array
-from motifsmith.core.model import Model, column_information
+from motifsmith.core.model import column_information
 from motifsmith.core.motif import Motif, Summary
 from motifsmith.core.sites import Sites
+from motifsmith.discovery.found import Found
 from motifsmith.discovery.position_prior import PROFILE_NAMES
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.scorer import Scorer
@@ -19,23 +20,6 @@ from motifsmith.kernels.tallies import pool_overlaps
 
 CALLED = 0.5  # the probability at which a site is reported
 REPEAT_PERIODS = (1, 2, 3)
-
-
-@dataclass(frozen=True, eq=False)
-class Found:
-    """A final motif of any model, with the priors under which its sites are called.
-
-    Attributes:
-        log_evidence: minus the natural log of its E-value.
-        site_counts, profile, returns: as in `Population`.
-    """
-
-    model: Model
-    shape: str
-    log_evidence: float
-    site_counts: Array
-    profile: int
-    returns: float
 
 
 def describe(problem: Problem, found: list[Found], lengths: Array) -> list[Motif]:
@@ -61,15 +45,13 @@ def describe(problem: Problem, found: list[Found], lengths: Array) -> list[Motif
 def _call_sites(scorer: Scorer, found: list[Found], shard: Shard) -> list[Sites]:
     """Motifs take their sites in order. Copies of a sequence get sites too."""
     shard, prior = shard.reopened(), scorer.sites
-    threshold = -np.inf if prior.fewest or prior.forced else scorer.threshold
+    if prior.fewest or prior.forced:  # a sequence must have its sites, however poor
+        scorer = replace(scorer, threshold=-np.inf)
     calls = []
     for motif in found:
-        both_strands = scorer.both_strands and motif.shape != "palindrome"
-        hits = motif.model.find_hits(shard.text, scorer.frequencies, threshold, both_strands)
-        weighed = shard.weigh(hits, np.array([motif.profile]))
         site_counts = motif.site_counts if prior.learned else np.maximum(prior.mean, 1e-100)
-        widths, strands = np.array([len(motif.model.probabilities)]), np.array([1 + both_strands])
-        posterior = shard.posterior(weighed, widths, strands, site_counts[None], prior).sites
+        weighed, expected = replace(motif, site_counts=site_counts).expect(scorer, shard)
+        hits, posterior = weighed.hits, expected.sites
 
         order = np.flatnonzero(posterior > (0 if prior.fewest else 0.05))
         pooled = np.zeros(len(hits))
@@ -122,13 +104,10 @@ def _enrichment(problem: Problem, motif: Found, sites: Sites, lengths: Array) ->
     probabilities, threshold = motif.model.probabilities, np.median(sites.score) * math.log(2)
     draws = np.random.default_rng(0).random((2000, len(probabilities), 1))
     words = (draws > np.cumsum(probabilities, axis=1)[:, :-1]).sum(axis=2)
-    scores = np.log(probabilities[np.arange(len(probabilities)), words] / problem.frequencies[words]).sum(
-        axis=1
-    )
+    scores = np.log(probabilities[np.arange(len(probabilities)), words] / problem.frequencies[words]).sum(axis=1)
     threshold = min(threshold, scores.max()) - 1e-3
     chance = np.exp(-scores[scores >= threshold]).sum() / len(scores)
-    strands = 1 + (problem.scorer.both_strands and motif.shape != "palindrome")
-    windows = strands * np.maximum(lengths - len(probabilities) + 1, 0).sum()
+    windows = motif.strands(problem.scorer) * np.maximum(lengths - len(probabilities) + 1, 0).sum()
     return float(np.count_nonzero(sites.score * math.log(2) >= threshold) / (chance * windows))
 
 

@@ -60,7 +60,7 @@ class ColumnPrior:
         return np.linalg.matrix_power(self.transitions, 32)[0].copy()
 
     @cached_property
-    def _tables(self) -> tuple[Array, ...]:
+    def _tables(self) -> tuple[Array, Array, Array, Array, Array]:
         alphas = np.vstack([self.alphas.T, self.alphas.sum(axis=1)]).copy()
         logs = log_gamma(alphas)
         return alphas, logs, np.log(self.weights) + logs[-1], self.state_of, self.state_shares
@@ -120,11 +120,7 @@ def width_priors(settings: Settings, nucleic: bool, both_strands: bool, palindro
     widths = np.arange(WIDEST + 1)
     allowed = (widths >= max(settings.min_width, NARROWEST)) & (widths <= settings.max_width)
     median, spread = np.array([PLAIN_WIDTH if nucleic else PROTEIN_WIDTH, PALINDROME_WIDTH]).T[:, :, None]
-    density = (
-        allowed
-        * np.exp(-0.5 * (np.log(np.maximum(widths, 1) / median) / spread) ** 2)
-        / np.maximum(widths, 1)
-    )
+    density = allowed * np.exp(-0.5 * (np.log(np.maximum(widths, 1) / median) / spread) ** 2) / np.maximum(widths, 1)
     share = 1.0 if settings.shape == "palindrome" else PALINDROME_SHARE * palindromes
     # A motif and its reverse complement are one find.
     shares = np.array([[(1 - share) * (1 + both_strands)], [share]])

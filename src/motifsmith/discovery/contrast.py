@@ -55,7 +55,7 @@ def _count_passing(scorer: Scorer, population: Population, shard: Shard) -> Arra
 
 def _passing(problem: Problem, population: Population, corpus: Corpus) -> Array:
     parts = problem.in_parts(partial(_count_passing, problem.scorer), population, corpus)
-    return np.concatenate([np.sum(results, axis=0) for _, results in parts])
+    return np.concatenate([np.sum(results, axis=0) for results in parts])
 
 
 def best_split(problem: Problem, population: Population) -> Split:

@@ -41,8 +41,16 @@ class Corpus:
         prior: Array | None,
         background: LocalBackground,
         executor: Executor,
+        shuffle_seed: int | None = None,
     ) -> Self:
-        build = partial(Shard.build, sequences, copies=copies, prior=prior, background=background)
+        build = partial(
+            Shard.build,
+            sequences,
+            copies=copies,
+            prior=prior,
+            background=background,
+            shuffle_seed=shuffle_seed,
+        )
         letters = np.array([group.length.sum() for group in groups])
         units = np.array([len(group.length) for group in groups])
         return cls(tuple(executor.map(build, groups)), letters, units, executor)
@@ -58,9 +66,7 @@ class Corpus:
     def head(self, letters: int) -> Self:
         """The first shards, with about this many letters."""
         count = int(np.searchsorted(np.cumsum(self.letters), 0.9 * letters)) + 1
-        return replace(
-            self, shards=self.shards[:count], letters=self.letters[:count], units=self.units[:count]
-        )
+        return replace(self, shards=self.shards[:count], letters=self.letters[:count], units=self.units[:count])
 
     def map(self, function: Callable[[Shard], T]) -> list[T]:
         return self.map_each([function])[0]
@@ -76,9 +82,7 @@ class Corpus:
         return replace(self, shards=tuple(self.map(function)))
 
 
-def deal_pieces(
-    lengths: Array, weights: Array, piece_letters: int | None, rng: np.random.Generator
-) -> list[Pieces]:
+def deal_pieces(lengths: Array, weights: Array, piece_letters: int | None, rng: np.random.Generator) -> list[Pieces]:
     """Cut sequences of twice `piece_letters` or more into pieces, and deal all at random into even groups."""
     parts = np.maximum(lengths // piece_letters, 1) if piece_letters else np.ones_like(lengths)
     parts = parts * (lengths > 0) * (weights > 0)

@@ -55,9 +55,9 @@ def find_copies(sequences: Sequences, both_strands: bool) -> Array:
         table = np.zeros(1 << max(count.bit_length() - 2, 12), np.uint32)
         mark_copies(sequences.codes, size, both_strands, seed_length, table, copies)
     duplicate = sequences.lengths >= SHORTEST_DUPLICATE
-    duplicate[
-        np.unique(sequence_hashes(sequences.codes, sequences.offsets, both_strands), return_index=True)[1]
-    ] = False
+    duplicate[np.unique(sequence_hashes(sequences.codes, sequences.offsets, both_strands), return_index=True)[1]] = (
+        False
+    )
     copies |= np.repeat(duplicate, sequences.lengths + 1)
     copies &= sequences.codes < size
     return copies

@@ -29,7 +29,7 @@ def with_twins(problem: Problem, population: Population) -> Population:
 def _centred(matrix: Array, frequencies: Array) -> Array | None:
     """The matrix padded so that its best axis of symmetry is central, or None if it has none."""
     excess = matrix - frequencies
-    symmetry = sum(np.convolve(excess[:, letter], excess[:, 3 - letter]) for letter in range(4))
+    symmetry = np.sum([np.convolve(excess[:, letter], excess[:, 3 - letter]) for letter in range(4)], axis=0)
     axis = int(np.argmax(symmetry))
     if symmetry[axis] < LEAST_SYMMETRY * (excess**2).sum():
         return None

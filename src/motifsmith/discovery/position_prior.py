@@ -23,7 +23,5 @@ _peak, _spread, _share, _prior = np.array([profile[1:] for profile in _PROFILES]
 _bumps = np.exp(-0.5 * (((np.arange(POSITION_BINS) + 0.5) / POSITION_BINS - _peak) / _spread) ** 2)
 
 # The last bin is for sites whose position means nothing.
-LOG_DENSITIES = np.pad(
-    np.log(1 - _share + _share * _bumps / _bumps.mean(axis=1, keepdims=True)), ((0, 0), (0, 1))
-)
+LOG_DENSITIES = np.pad(np.log(1 - _share + _share * _bumps / _bumps.mean(axis=1, keepdims=True)), ((0, 0), (0, 1)))
 LOG_PRIORS = np.log(_prior[:, 0])

@@ -11,16 +11,17 @@ from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError, UsageError
 from motifsmith.core.sequences import Sequences
 from motifsmith.discovery.column_prior import column_prior, width_priors
-from motifsmith.discovery.corpus import PIECE_LETTERS, Corpus, deal_pieces
+from motifsmith.discovery.corpus import PIECE_LETTERS, SHARD_LETTERS, Corpus, deal_pieces
 from motifsmith.discovery.local_background import LocalBackground, find_copies
 from motifsmith.discovery.problem import SMALL_UNITS, Problem
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.settings import Settings
-from motifsmith.discovery.shard import lay_out
+from motifsmith.discovery.shard import Pieces, lay_out
 from motifsmith.stats.markov import fit_background
 
 # A window is left out when its odds are this many nats short of making it as likely as the rest together.
 SMALL_SLACK, LARGE_SLACK = 4.5, 3.0
+MOST_SHUFFLES, SHUFFLED_SHARDS = 20, 8
 RAREST_LETTER = 1e-3
 
 
@@ -50,14 +51,10 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         raise UsageError("--shape palindrome needs DNA or RNA")
     for role, given in (("input", sequences), ("control", control)):
         if given is not None and given.lengths.max(initial=0) < settings.min_width:
-            raise DataError(
-                f"no {role} sequence is as long as the narrowest motif, {settings.min_width} letters"
-            )
+            raise DataError(f"no {role} sequence is as long as the narrowest motif, {settings.min_width} letters")
 
     copying = executor.submit(find_copies, sequences, both_strands)
-    markov = evidence.background or fit_background(
-        sequences, order=2 * alphabet.nucleic, both_strands=both_strands
-    )
+    markov = evidence.background or fit_background(sequences, order=2 * alphabet.nucleic, both_strands=both_strands)
     frequencies = np.maximum(markov.strand_frequencies(both_strands), RAREST_LETTER)
     frequencies /= frequencies.sum()
     weights = np.ones(len(sequences)) if evidence.weights is None else evidence.weights
@@ -70,13 +67,12 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
     corpus = Corpus.build(sequences, groups, copies, evidence.position_prior, background, executor)
 
     typical = max(int(np.median(groups[0].length)), settings.min_width)
-    control_corpus = None
-    if control is not None:
+    if control is None:
+        negatives = _shuffles(sequences, groups, copies, background, rng, executor)
+    else:
         # Cut to the input's length, so that a control of long sequences does not hold more sites.
         groups = deal_pieces(control.lengths, np.ones(len(control)), typical, rng)
-        control_corpus = Corpus.build(
-            control, groups, find_copies(control, both_strands), None, background, executor
-        )
+        negatives = Corpus.build(control, groups, find_copies(control, both_strands), None, background, executor)
 
     slack = SMALL_SLACK if corpus.unit_count <= SMALL_UNITS else LARGE_SLACK
     palindromes = alphabet.name == "dna" and settings.shape == "auto"
@@ -94,4 +90,22 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         (int(np.count_nonzero(copies)), "letters in copies of other sequence, counted once"),
     )
     notes = [f"{count:,} {what}" for count, what in counts if count]
-    return Problem(settings, background, scorer, corpus, control_corpus), notes
+    return Problem(settings, background, scorer, corpus, negatives, control is not None), notes
+
+
+def _shuffles(
+    sequences: Sequences,
+    groups: list[Pieces],
+    copies: Array,
+    background: LocalBackground,
+    rng: np.random.Generator,
+    executor: Executor,
+) -> Corpus:
+    """Shuffles that keep trinucleotides (or amino acids): several of a small input, or one of part of a large one."""
+    letters = sum(int(group.length.sum()) for group in groups)
+    if len(groups) == 1:
+        times = min(max(SHARD_LETTERS // 2 // letters, 1), MOST_SHUFFLES)
+        groups = [groups[0][np.tile(np.arange(len(groups[0].length)), times)]]
+    groups = groups[: max(SHUFFLED_SHARDS, len(groups) // 10)]
+    seed = int(rng.integers(2**32))
+    return Corpus.build(sequences, groups, copies, None, background, executor, shuffle_seed=seed)

@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
+from itertools import pairwise
 from typing import Self, TypeVar
 
 import numpy as np
@@ -17,7 +18,6 @@ from motifsmith.discovery.scorer import NO_SITE_FLOOR, Scorer, Statistics
 from motifsmith.discovery.settings import Settings
 from motifsmith.discovery.shard import Shard
 from motifsmith.kernels.likeness import assign_niches
-from motifsmith.stats.markov import shuffle_codes
 
 T = TypeVar("T")
 
@@ -26,15 +26,19 @@ TASK_LETTERS = 2**21  # members times letters in one task
 TASK_MEMBERS = 128
 SAME_NICHE = 0.85
 SEED_CERTAINTY = 0.6
+USUAL_SHARE = 0.3  # in a large set, most motifs are in a minority of the sequences
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """`negatives` are the control, or without one a shuffle of the input."""
+
     settings: Settings
     background: LocalBackground
     scorer: Scorer
     corpus: Corpus
-    control: Corpus | None
+    negatives: Corpus
+    has_control: bool
 
     @property
     def alphabet(self) -> Alphabet:
@@ -53,30 +57,36 @@ class Problem:
         """Whether a motif may be held to be a palindrome."""
         return bool(np.isfinite(self.scorer.width_priors[1]).any())
 
-    @cached_property
-    def negatives(self) -> Corpus:
-        """The control, or else a shuffle of the input."""
-        return self.control or self.corpus.transformed(
-            partial(_shuffled, self.background, self.settings.seed)
-        )
+    @property
+    def control(self) -> Corpus | None:
+        return self.negatives if self.has_control else None
+
+    def transformed(self, function: Callable[[Shard], Shard]) -> Self:
+        """With the same change to every shard of the input and of the negatives."""
+        return replace(self, corpus=self.corpus.transformed(function), negatives=self.negatives.transformed(function))
 
     def sample(self, letters: int) -> Self:
-        return replace(
-            self, corpus=self.corpus.head(letters), control=self.control and self.control.head(letters)
-        )
+        return replace(self, corpus=self.corpus.head(letters), negatives=self.negatives.head(letters))
 
-    def population(self, matrices: Sequence[Array] | Array, *, mirrored: bool = False) -> Population:
-        """New members from (width, size) probabilities, cut or padded to an allowed width."""
-        count, settings = len(matrices), self.settings
-        site_counts = np.maximum(self.scorer.sites.mean, NO_SITE_FLOOR)
-        if self.scorer.sites.learned and not self.small:
-            site_counts[0] = 4.0  # in a large set, most motifs are in a minority
+    def population(
+        self, matrices: Sequence[Array] | Array, *, mirrored: bool = False, shares: Array | None = None
+    ) -> Population:
+        """New members from (width, size) probabilities, cut or padded to an allowed width.
+
+        `shares` guess in what share of the sequences each occurs.
+        """
+        count, settings, prior = len(matrices), self.settings, self.scorer.sites
+        site_counts = np.tile(np.maximum(prior.mean, NO_SITE_FLOOR), (count, 1))
+        if prior.learned and (shares is not None or not self.small):
+            share = np.full(count, USUAL_SHARE) if shares is None else shares
+            site_counts = share[:, None] * (0.2 * share[:, None]) ** np.arange(-1, prior.most)
+            site_counts[:, 0] = 1 - share
         mirrored = mirrored or settings.shape == "palindrome"
         blank = Population(
             probabilities=np.ones((count, 1, self.alphabet.size)),
             widths=np.ones(count, np.int64),
             mirrored=np.full(count, mirrored),
-            site_counts=np.tile(site_counts / site_counts.sum(), (count, 1)),
+            site_counts=site_counts / site_counts.sum(axis=1, keepdims=True),
             profiles=np.zeros(count, np.int64),
             fitness=np.full(count, -np.inf),
             returns=np.zeros(count),
@@ -108,16 +118,16 @@ class Problem:
 
     def in_parts(
         self, function: Callable[[Population, Shard], T], population: Population, corpus: Corpus | None = None
-    ) -> list[tuple[Population, list[T]]]:
-        """Call `function` in parallel on parts of the population: each part, with its result for each shard."""
+    ) -> list[list[T]]:
+        """Call `function` in parallel on parts of the population: for each part, a result for each shard."""
         corpus = corpus or self.corpus
         size = min(max(TASK_LETTERS // int(corpus.letters.max()), 1), TASK_MEMBERS)
         count = -(-len(population) // size)
         if len(corpus.shards) == 1 and len(population) >= 16:
             count += count % 2
         edges = np.linspace(0, len(population), count + 1).astype(int)
-        parts = [population[start:stop] for start, stop in zip(edges[:-1], edges[1:], strict=True)]
-        return list(zip(parts, corpus.map_each([partial(function, part) for part in parts]), strict=True))
+        parts = [population[start:stop] for start, stop in pairwise(edges)]
+        return corpus.map_each([partial(function, part) for part in parts])
 
     def step(
         self,
@@ -132,22 +142,22 @@ class Problem:
         expect, maximise = expect or self.scorer.expect, partial(self.scorer.maximise, resize=resize)
         if len(self.corpus.shards) == 1:  # nothing to add up, so each task does both halves
             parts = self.in_parts(partial(_both_halves, expect, maximise), population)
-            return Population.concatenate([results[0] for _, results in parts])
-        counted = self.in_parts(expect, population)
-        return Population.concatenate(
-            [maximise(part, reduce(operator.add, results)) for part, results in counted]
-        )
+            return Population.concatenate([results[0] for results in parts])
+        return maximise(population, self.count(expect, population, self.corpus))
+
+    def count(
+        self, expect: Callable[[Population, Shard], Statistics], population: Population, corpus: Corpus
+    ) -> Statistics:
+        """The statistics of every member, summed over a corpus."""
+        parts = self.in_parts(expect, population, corpus)
+        return Statistics.concatenate([reduce(operator.add, results) for results in parts])
 
     def leaders(self, population: Population, most: int, likeness: float = SAME_NICHE) -> Array:
         """For members in order of merit, the index of each one's niche leader; -1 past the `most`-th leader."""
         centred = (population.probabilities - 1 / self.alphabet.size) * population.inside[:, :, None]
-        flat = np.array(
-            centred.reshape(len(centred), centred.shape[1] * centred.shape[2]), np.float32, order="C"
-        )
+        flat = np.array(centred.reshape(len(centred), centred.shape[1] * centred.shape[2]), np.float32, order="C")
         leaders = np.full(len(population), -1, np.int64)
-        assign_niches(
-            flat, population.widths, self.alphabet.size, self.scorer.both_strands, likeness, most, leaders
-        )
+        assign_niches(flat, population.widths, self.alphabet.size, self.scorer.both_strands, likeness, most, leaders)
         return leaders
 
     def distinct(self, population: Population, most: int, likeness: float = SAME_NICHE) -> Population:
@@ -166,11 +176,3 @@ def _both_halves(
     shard: Shard,
 ) -> Population:
     return maximise(population, expect(population, shard))
-
-
-def _shuffled(background: LocalBackground, seed: int, shard: Shard) -> Shard:
-    rng = np.random.default_rng([seed, int(shard.pieces.sequence[0]), int(shard.pieces.start[0])])
-    alphabet = shard.text.alphabet
-    return shard.with_letters(
-        shuffle_codes(shard.text.letters, alphabet, 2 if alphabet.nucleic else 0, rng), background
-    )

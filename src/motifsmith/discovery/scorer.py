@@ -19,6 +19,7 @@ from motifsmith.stats.markov import log_dirichlet_multinomial
 
 FLANK = 6  # columns counted on each side, into which a motif may grow
 NO_SITE_FLOOR = 1e-3  # stands for the windows below the threshold when every sequence must have a site
+FEWEST_SITES = 1.5
 EDGE_COST = 2.0  # nats lost when a wider window would push a site off its sequence
 COLUMN_TOLL = 0.02  # nats per site below which a column is not worth its width, however sure
 
@@ -74,23 +75,17 @@ class Scorer:
 
     def weigh(self, population: Population, shard: Shard) -> Weighed:
         strands = self.strands(population)
-        hits = find_matrix_hits(
-            shard.text, self.log_odds(population), population.widths, strands, self.threshold
-        )
+        hits = find_matrix_hits(shard.text, self.log_odds(population), population.widths, strands, self.threshold)
         return shard.weigh(hits, population.profiles)
 
     def posterior(self, population: Population, shard: Shard, weighed: Weighed) -> Posterior:
-        return shard.posterior(
-            weighed, population.widths, self.strands(population), population.site_counts, self.sites
-        )
+        return shard.posterior(weighed, population.widths, self.strands(population), population.site_counts, self.sites)
 
     def expect(self, population: Population, shard: Shard) -> Statistics:
         weighed = self.weigh(population, shard)
         return self.tally(population, shard, weighed, self.posterior(population, shard, weighed))
 
-    def tally(
-        self, population: Population, shard: Shard, weighed: Weighed, posterior: Posterior
-    ) -> Statistics:
+    def tally(self, population: Population, shard: Shard, weighed: Weighed, posterior: Posterior) -> Statistics:
         members, columns, size = population.probabilities.shape
         counts = np.zeros((members, columns + 2 * FLANK, size + 1))
         corrections, positions = np.zeros(counts.shape[:2]), np.zeros((members, POSITION_BINS + 1))
@@ -123,6 +118,8 @@ class Scorer:
             evidence += log_dirichlet_multinomial(statistics.count_totals, self.sites.weights)
             site_counts = statistics.count_totals + self.sites.weights
             site_counts /= site_counts.sum(axis=1, keepdims=True)
+        # A motif that has lost its sites is the background under another name.
+        evidence[statistics.site_totals < FEWEST_SITES] = -np.inf
         return population.replace(
             probabilities=probabilities,
             widths=widths,
@@ -137,9 +134,7 @@ class Scorer:
         """Each member's posterior mean over its best window, that window's width, and its log evidence."""
         members, spans = len(population), population.widths + 2 * FLANK
         counts = statistics.counts
-        gains = statistics.corrections - np.einsum(
-            "mcl,l->mc", counts, np.r_[np.log(self.frequencies), EDGE_COST]
-        )
+        gains = statistics.corrections - np.einsum("mcl,l->mc", counts, np.r_[np.log(self.frequencies), EDGE_COST])
         if population.mirrored.any():
             counts, gains = _fold_palindromes(counts, gains, spans, population.mirrored)
         scale, emissions, means = self.columns.integrate(counts, spans)

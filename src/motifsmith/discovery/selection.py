@@ -4,73 +4,74 @@ A chosen motif claims its sites in proportion to their probability. Nothing is e
 still use those letters, if it explains them better.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
+from motifsmith.core.arrays import Array
+from motifsmith.discovery.found import Found
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.refiners.em import converge
-from motifsmith.discovery.scorer import Scorer
-from motifsmith.discovery.shard import Shard
+from motifsmith.discovery.richer import TRAINERS
+from motifsmith.discovery.shapes import best_shape
 from motifsmith.discovery.significance import log_evidence
 
 VARIANT = 0.8  # likeness at which a candidate only repeats a chosen motif
 BATCH = 3
 REFIT_STEPS = 3
+HOPE = 10.0  # nats that a refit may add
 
 
 @dataclass
 class Selection:
-    """`problem` carries the claims of the `chosen`, which are populations of one whose fitness is -log E."""
+    """`problem` carries the claims of the motifs `found`, which came from the populations of one in `members`.
+
+    Only a `final` selection tries other shapes and models.
+    """
 
     problem: Problem
-    chosen: list[Population] = field(default_factory=list)
+    final: bool
+    members: list[Population] = field(default_factory=list)
+    found: list[Found] = field(default_factory=list)
 
     def choose(self, pool: Population, most: int, least_evidence: float) -> Population:
         """Take up to `most` of the pool, best first, and return the rest.
 
         Claims only lower a candidate's evidence, so just the leaders are refitted after each choice.
         """
-        fresh = np.zeros(len(pool), bool)
-        bound = pool.fitness
-        limit = len(self.chosen) + most
-        while len(self.chosen) < limit:
-            order = np.argsort(-bound, kind="stable")
+        evidence = np.full(len(pool), np.nan)
+        limit = len(self.found) + most
+        while len(self.found) < limit:
+            order = np.argsort(-np.fmin(pool.fitness, evidence), kind="stable")
             order = order[self._novel(pool)[order]]
-            pool, fresh, bound = pool[order], fresh[order], bound[order]
-            if not len(pool) or (fresh[0] and bound[0] < least_evidence):
+            pool, evidence = pool[order], evidence[order]
+            if not len(pool) or np.fmin(pool.fitness, evidence)[0] < least_evidence - (np.isnan(evidence[0]) * HOPE):
                 break
-            if fresh[0]:
-                self._take(pool[:1].replace(fitness=bound[:1]))
-                pool, fresh, bound = pool[1:], np.zeros(len(pool) - 1, bool), bound[1:]
+            if not np.isnan(evidence[0]):
+                self._take(pool[:1], float(evidence[0]))
+                pool, evidence = pool[1:], np.full(len(pool) - 1, np.nan)
                 continue
-            stale = np.flatnonzero(~fresh)[:BATCH]
+            stale = np.flatnonzero(np.isnan(evidence))[:BATCH]
             rest = np.setdiff1d(np.arange(len(pool)), stale)
             refitted = self.problem.step(converge(self.problem, pool[stale], REFIT_STEPS), resize=False)
             pool = Population.concatenate([refitted, pool[rest]])
-            fresh = np.r_[np.ones(len(stale), bool), fresh[rest]]
-            bound = np.r_[log_evidence(self.problem, refitted), bound[rest]]
-        return pool.replace(fitness=bound)
+            evidence = np.r_[log_evidence(self.problem, refitted), evidence[rest]]
+        return pool
 
-    def _novel(self, pool: Population) -> np.ndarray:
+    def _novel(self, pool: Population) -> Array:
         novel = np.isfinite(pool.fitness)
-        for member in self.chosen:
-            novel &= (
-                self.problem.leaders(Population.concatenate([member, pool]), len(pool) + 1, VARIANT)[1:] != 0
-            )
+        for member in self.members:
+            novel &= self.problem.leaders(Population.concatenate([member, pool]), len(pool) + 1, VARIANT)[1:] != 0
         return novel
 
-    def _take(self, member: Population) -> None:
-        self.chosen.append(member)
-        corpus, control = self.problem.corpus, self.problem.control
-        claim = partial(_claim, self.problem.scorer, member)
-        self.problem = replace(
-            self.problem, corpus=corpus.transformed(claim), control=control and control.transformed(claim)
-        )
-
-
-def _claim(scorer: Scorer, member: Population, shard: Shard) -> Shard:
-    weighed = scorer.weigh(member, shard)
-    return shard.claimed(weighed.hits, scorer.posterior(member, shard, weighed).sites)
+    def _take(self, member: Population, evidence: float) -> None:
+        problem = self.problem
+        if self.final:
+            found = TRAINERS[problem.settings.model](problem, best_shape(problem, member, evidence))
+        else:
+            found = Found.from_member(member, problem.alphabet, evidence)
+        self.members.append(member)
+        self.found.append(found)
+        self.problem = problem.transformed(partial(found.claim, problem.scorer))

@@ -20,6 +20,7 @@ class Settings:
     max_width: int = WIDEST
     sites: SitePrior = field(default_factory=lambda: parse_site_prior("auto"))
     shape: str = "auto"
+    model: str = "matrix"
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -16,6 +16,7 @@ from motifsmith.kernels import placement
 from motifsmith.kernels.placement import CLAIM_UNIT, CLOSED, FIRST_RUN, OWN_END, RESIDUAL_UNIT, START
 from motifsmith.kernels.tallies import add_coverage
 from motifsmith.kernels.words import gather
+from motifsmith.stats.markov import shuffle_codes
 
 OVERLAP = 100  # letters that a piece shares with the next, so that no site falls between them
 PREDICTABLE = -0.8  # nats of correction below which a letter only continues a repeat
@@ -77,11 +78,19 @@ class Shard:
         copies: Array,
         prior: Array | None,
         background: LocalBackground,
+        shuffle_seed: int | None,
     ) -> Self:
-        """`copies` and `prior` have an entry for each of `sequences.codes`."""
+        """`copies` and `prior` have an entry for each of `sequences.codes`. A seed shuffles the letters."""
         text, bounds, starts, lengths = lay_out(sequences, pieces)
-        residual = _running_corrections(background, text, bounds)
         claims = np.pad(gather(copies, starts, lengths, 0) * np.uint8(CLOSED), MARGIN)
+        if shuffle_seed is not None:
+            alphabet, rng = text.alphabet, np.random.default_rng([shuffle_seed, starts[0]])
+            letters = np.where(claims, np.uint8(alphabet.size), text.letters)[MARGIN:-MARGIN]
+            text = Text.from_codes(shuffle_codes(letters, alphabet, 2 * alphabet.nucleic, rng), alphabet)
+        # Rounded down, so that rounding is never evidence for a motif.
+        steps = np.floor(background.log_corrections(text.letters, bounds) * np.float32(1 / RESIDUAL_UNIT))
+        residual = np.zeros(len(steps) + 1, np.int32)
+        np.cumsum(steps.astype(np.int32), dtype=np.int32, out=residual[1:])
         preference = np.zeros(0)
         if prior is not None:
             within = np.repeat(starts - bounds[:-1], lengths + 1) + np.arange(MARGIN, bounds[-1])
@@ -89,9 +98,7 @@ class Shard:
             means = np.add.reduceat(values, bounds[:-1] - MARGIN) / np.maximum(lengths, 1)
             scaled = values / np.repeat(np.where(means > 0, means, 1), lengths + 1)
             preference = np.cumsum(np.pad(scaled, (MARGIN + 1, MARGIN)))
-        whole = (
-            pieces.length == sequences.offsets[pieces.sequence + 1] - sequences.offsets[pieces.sequence] - 1
-        )
+        whole = pieces.length == sequences.offsets[pieces.sequence + 1] - sequences.offsets[pieces.sequence] - 1
         units = np.zeros((len(bounds), 4), np.int64)
         units[:, START], units[:-1, OWN_END] = bounds, bounds[:-1] + pieces.length
         units[:-1, placement.SPAN] = pieces.length * whole
@@ -108,13 +115,6 @@ class Shard:
         units[:-1, placement.SPAN] *= letters >= 0.9 * self.pieces.length
         return replace(self, units=units, runs=runs)
 
-    def with_letters(self, letters: Array, background: LocalBackground) -> Self:
-        """Other letters in the same units, with unknowns in the same places."""
-        text = Text.from_codes(letters[MARGIN:-MARGIN], self.text.alphabet)
-        return replace(
-            self, text=text, residual=_running_corrections(background, text, self.units[:, START].copy())
-        )
-
     def reopened(self) -> Self:
         """Without claims, and with copies open to sites."""
         return replace(self, claims=np.zeros_like(self.claims))._with_runs()
@@ -123,9 +123,7 @@ class Shard:
     def eligible(self) -> Array:
         """For each width, the total weight of the units that have room for a site."""
         longest = np.zeros(len(self.units) - 1, np.int64)
-        np.maximum.at(
-            longest, np.repeat(np.arange(len(longest)), np.diff(self.units[:, FIRST_RUN])), self.runs
-        )
+        np.maximum.at(longest, np.repeat(np.arange(len(longest)), np.diff(self.units[:, FIRST_RUN])), self.runs)
         by_room = np.bincount(np.minimum(longest, WIDEST_MATRIX), self.pieces.weight, WIDEST_MATRIX + 1)
         return np.cumsum(by_room[::-1])[::-1]
 
@@ -148,13 +146,9 @@ class Shard:
             return self._posterior(weighed, widths, strands, site_counts)
         # Each number of sites keeps its weight, whatever the letters say.
         certain = np.maximum(np.eye(prior.most + 1), site_counts.min())
-        parts = [
-            self._posterior(weighed, widths, strands, np.tile(certain[k], (len(widths), 1))) for k in possible
-        ]
+        parts = [self._posterior(weighed, widths, strands, np.tile(certain[k], (len(widths), 1))) for k in possible]
         arrays = zip(*((part.sites, part.count_totals, part.log_likelihood) for part in parts), strict=True)
-        return Posterior(
-            *(np.average(np.stack(array), axis=0, weights=prior.weights[possible]) for array in arrays)
-        )
+        return Posterior(*(np.average(np.stack(array), axis=0, weights=prior.weights[possible]) for array in arrays))
 
     def _posterior(self, weighed: Weighed, widths: Array, strands: Array, site_counts: Array) -> Posterior:
         hits = weighed.hits
@@ -188,11 +182,3 @@ def lay_out(sequences: Sequences, pieces: Pieces) -> tuple[Text, Array, Array, A
     lengths = np.minimum(pieces.length + OVERLAP, sequences.offsets[pieces.sequence + 1] - 1 - starts)
     codes = gather(sequences.codes, starts, lengths, sequences.alphabet.size)
     return Text.from_codes(codes, sequences.alphabet), offsets_of(lengths + 1) + MARGIN, starts, lengths
-
-
-def _running_corrections(background: LocalBackground, text: Text, bounds: Array) -> Array:
-    """Rounded down, so that rounding is never evidence for a motif."""
-    steps = np.floor(background.log_corrections(text.letters, bounds) * np.float32(1 / RESIDUAL_UNIT))
-    residual = np.zeros(len(steps) + 1, np.int32)
-    np.cumsum(steps.astype(np.int32), dtype=np.int32, out=residual[1:])
-    return residual

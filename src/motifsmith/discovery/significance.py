@@ -5,45 +5,36 @@ no motif its expectation is 1, however hard one searches. The expected number of
 a factor of at least B is therefore at most 1 / B, and that is the E-value.
 """
 
-import operator
-from functools import reduce
-
 import numpy as np
 
 from motifsmith.core.arrays import Array
 from motifsmith.discovery.contrast import best_split
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
-from motifsmith.discovery.scorer import Statistics
 
 SELECTION_COST = 5.0  # nats for the choice of threshold, and of the motif among those that both sets hold
 POOLED_STEPS = 2
 
 
 def log_evidence(problem: Problem, population: Population) -> Array:
-    """Minus the log E-value of members fresh from an EM step. With a control, they must also beat it."""
-    if problem.control is None or not len(population):
-        return population.fitness
-    return np.minimum(population.fitness, _control_evidence(problem, population))
+    """Minus the log E-value of members fresh from an EM step.
+
+    The bound trusts the background model, so a motif must also be commoner in the input than in the
+    negatives, which share whatever the model misses.
+    """
+    tested = _refit_blind(problem, population) if problem.has_control else population
+    return np.minimum(population.fitness, -best_split(problem, tested).log_p - SELECTION_COST)
 
 
-def _control_evidence(problem: Problem, population: Population) -> Array:
-    """Fisher's test, after a refit to input and control together, so that the fit does not favour the input."""
+def _refit_blind(problem: Problem, population: Population) -> Population:
+    """Refit to input and control together, so that the fit does not favour the input."""
+    scorer = problem.scorer
     pooled = population.replace(profiles=np.zeros_like(population.profiles))
+    # Sites may be rare in the control: its chance windows must not wash the motif out.
+    rarer = pooled.site_counts * 0.1
+    rarer[:, 0] += 0.9
     for _ in range(POOLED_STEPS):
-        ours, theirs = (_expect(problem, pooled, is_control) for is_control in (False, True))
-        pooled = pooled.replace(
-            probabilities=problem.scorer.fit_columns(pooled, ours + theirs, resize=False)[0]
-        )
-    return -best_split(problem, pooled).log_p - SELECTION_COST
-
-
-def _expect(problem: Problem, population: Population, is_control: bool) -> Statistics:
-    corpus = problem.control if is_control else problem.corpus
-    if is_control and problem.scorer.sites.learned:
-        # Sites may be rare there: chance windows must not wash the motif out.
-        site_counts = population.site_counts * 0.1
-        site_counts[:, 0] += 0.9
-        population = population.replace(site_counts=site_counts)
-    parts = problem.in_parts(problem.scorer.expect, population, corpus)
-    return Statistics.concatenate([reduce(operator.add, results) for _, results in parts])
+        counts = problem.count(scorer.expect, pooled, problem.corpus)
+        counts += problem.count(scorer.expect, pooled.replace(site_counts=rarer), problem.negatives)
+        pooled = pooled.replace(probabilities=scorer.fit_columns(pooled, counts, resize=False)[0])
+    return pooled

@@ -65,9 +65,7 @@ def parse_site_prior(spelling: str, max_sites: int | None = None) -> SitePrior:
     except ValueError:
         raise UsageError(f"cannot read --sites {spelling!r}; use {SPELLINGS}") from None
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights[1 : HIGHEST_MOST + 1].sum() > 0):
-        raise UsageError(
-            f"--sites {spelling} must give no negative weight, and some weight to 1 to {most} sites"
-        )
+        raise UsageError(f"--sites {spelling} must give no negative weight, and some weight to 1 to {most} sites")
     return SitePrior(np.trim_zeros(weights[: HIGHEST_MOST + 1], "b"), forced=spelling.startswith("f"))
 
 

@@ -23,9 +23,7 @@ def display_name(path: PathName) -> str:
 def read_bytes(path: PathName) -> bytes:
     """The content of a plain, gzip, bzip2, xz or zstd file; `-` is standard input."""
     try:
-        with open(
-            sys.stdin.fileno() if os.fspath(path) == "-" else path, "rb", closefd=os.fspath(path) != "-"
-        ) as raw:
+        with open(sys.stdin.fileno() if os.fspath(path) == "-" else path, "rb", closefd=os.fspath(path) != "-") as raw:
             return xopen(raw, "rb", threads=0).read()
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise DataError(f"cannot read {display_name(path)}: {error.strerror}") from None

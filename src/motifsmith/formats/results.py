@@ -58,9 +58,7 @@ def parse_results(data: bytes, name: str) -> Result:
     try:
         stored = json.loads(data)
         if stored["format_version"] > FORMAT_VERSION:
-            raise DataError(
-                f"{name} has format version {stored['format_version']}; upgrade motifsmith to read it"
-            )
+            raise DataError(f"{name} has format version {stored['format_version']}; upgrade motifsmith to read it")
         return _restore(stored)
     except DataError:
         raise
@@ -71,9 +69,7 @@ def parse_results(data: bytes, name: str) -> Result:
 def _restore(stored: dict[str, Any]) -> Result:
     alphabet, sequences = ALPHABETS[stored["alphabet"]], stored["sequences"]
     if origins := sequences["origins"]:
-        origins = Origins(
-            origins["chromosomes"], np.array(origins["starts"], int), np.array(origins["reverse"], bool)
-        )
+        origins = Origins(origins["chromosomes"], np.array(origins["starts"], int), np.array(origins["reverse"], bool))
     return Result(
         motifs=[_restore_motif(motif, alphabet) for motif in stored["motifs"]],
         sequences=Catalogue(sequences["ids"], np.array(sequences["lengths"], int), origins),
@@ -93,8 +89,6 @@ def _restore_motif(stored: dict[str, Any], alphabet: Alphabet) -> Motif:
         name=stored["name"],
         site_count=stored["site_count"],
         log10_evalue=stored["log10_evalue"],
-        sites=Sites(
-            **{key: np.array(values, types.get(key, int)) for key, values in stored["sites"].items()}
-        ),
+        sites=Sites(**{key: np.array(values, types.get(key, int)) for key, values in stored["sites"].items()}),
         summary=stored["summary"] and Summary(**stored["summary"]),
     )

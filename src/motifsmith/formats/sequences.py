@@ -44,9 +44,7 @@ def _split_fastq(data: bytes, name: str) -> tuple[list[str], list[bytes]]:
     import dnaio
 
     try:
-        records = [
-            (record.name, record.sequence.encode()) for record in dnaio.FastqReader(io.BytesIO(data.rstrip()))
-        ]
+        records = [(record.name, record.sequence.encode()) for record in dnaio.FastqReader(io.BytesIO(data.rstrip()))]
     except dnaio.FileFormatError as error:
         raise DataError(f"{name}: {' '.join(str(error).split())}") from None
     return [record[0] for record in records], [record[1] for record in records]

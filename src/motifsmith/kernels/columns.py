@@ -122,9 +122,7 @@ def best_windows(
                 if width >= width_priors.shape[1]:
                     break
                 if column + 1 == stop or (not mirror and column + 1 >= span - flank - reach):
-                    score = (
-                        total + log(shrink * (mass if mirror else ending)) + width_priors[int(mirror), width]
-                    )
+                    score = total + log(shrink * (mass if mirror else ending)) + width_priors[int(mirror), width]
                     if score - tolls[motif] * width > best:
                         best = score - tolls[motif] * width
                         starts[motif], widths[motif], evidence[motif] = start, width, score

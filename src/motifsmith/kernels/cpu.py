@@ -7,9 +7,7 @@ from numba.core import config
 
 from motifsmith.core.errors import UsageError
 
-CPU_FEATURES: str = (
-    binding.get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
-)
+CPU_FEATURES: str = binding.get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
 
 # For each number of lanes, the CPU feature that has a byte shuffle that wide, and its name in LLVM.
 _SHUFFLES = (

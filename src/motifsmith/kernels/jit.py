@@ -32,7 +32,7 @@ _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^from motifsmith\.(kernels\.\w+|core\.text) import", re.MULTILINE)
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel(function: Callable[..., R]) -> Callable[..., R]:
     """Compile a function that Python calls. It releases the GIL. Call it with one set of argument types."""
     dispatcher = numba.njit(**_OPTIONS)(function)
     if _cache_folder() is not None:

@@ -90,9 +90,7 @@ def _placement_weights(
 
 
 @helper
-def _sum_ahead(
-    position: Array, length: Array, odds: Array, count: int, most: int, jump: Array, ahead: Array
-) -> None:
+def _sum_ahead(position: Array, length: Array, odds: Array, count: int, most: int, jump: Array, ahead: Array) -> None:
     """Fill `jump` and rows `count - 1` to 0 of `ahead`; row `count` holds the placement weights."""
     for signed in range(count - 1, -1, -1):
         hit, past = U(signed), U(signed + 1)
@@ -281,9 +279,7 @@ def sample_sites(
                     hit += 1
                     continue
                 chosen[first + hit] = 1
-                _count_site(
-                    letters, position[first + hit], width, reverse[first + hit], mirror, weight, counts
-                )
+                _count_site(letters, position[first + hit], width, reverse[first + hit], mirror, weight, counts)
                 hit, placed = jump[hit], placed + 1
                 remaining = uniform(state) * ahead[hit, placed]
             first = last

@@ -17,9 +17,7 @@ COPY_SCORE = 30
 
 
 @helper
-def _tally(
-    letters: Array, contexts: Array, position: int, change: float, singles: Array, words: Array
-) -> None:
+def _tally(letters: Array, contexts: Array, position: int, change: float, singles: Array, words: Array) -> None:
     letter = U(letters[U(position)])
     if letter < len(singles) - 1:
         context = U(contexts[U(position)])
@@ -106,9 +104,7 @@ def _extend(codes: Array, size: int, here: int, there: int, step: int, reverse: 
 
 
 @kernel
-def mark_copies(
-    codes: Array, size: int, both_strands: bool, seed_length: int, table: Array, copies: Array
-) -> None:
+def mark_copies(codes: Array, size: int, both_strands: bool, seed_length: int, table: Array, copies: Array) -> None:
     """Set `copies` to 1 along each long stretch that nearly repeats an earlier one.
 
     A quarter of all words, chosen by hash, serve as seeds. `table` is uint32 zeros, a power of two long.
@@ -165,8 +161,6 @@ def sequence_hashes(codes: Array, offsets: Array, both_strands: bool) -> Array:
         for step in range(last - start + 1):
             forward = ((forward ^ (forward >> U(32))) + U(codes[U(start + step)])) * multiplier
             mirrored = U(codes[U(last - step)])
-            backward = (
-                (backward ^ (backward >> U(32))) + (mirrored ^ U(3 if mirrored < 4 else 0))
-            ) * multiplier
+            backward = ((backward ^ (backward >> U(32))) + (mirrored ^ U(3 if mirrored < 4 else 0))) * multiplier
         hashes[index] = min(forward, backward) if both_strands else forward
     return hashes

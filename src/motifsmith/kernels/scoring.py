@@ -50,9 +50,7 @@ def _fill_exact(log_odds: Array, width: int, strands: int, exact: Array) -> floa
 
 
 @helper
-def _fill_tables(
-    exact: Array, width: int, size: int, scale: float, plane: int, tables: Array, at: Array
-) -> int:
+def _fill_tables(exact: Array, width: int, size: int, scale: float, plane: int, tables: Array, at: Array) -> int:
     """Fill (terms, 2, 16) penalty tables and the offset in the planes of each term. Returns the terms."""
     terms = (width + 1) // 2 if size == 4 else 2 * width
     for term in range(terms):
@@ -72,16 +70,12 @@ def _fill_tables(
                 else:
                     letter = entry + 15 * (term % 2)
                     loss = top - exact[row + letter] if entry < 15 and letter <= size else 0.0
-                tables[term, strand, entry] = (
-                    int(loss * scale) if top > -np.inf and loss * scale < 255 else 255
-                )
+                tables[term, strand, entry] = int(loss * scale) if top > -np.inf and loss * scale < 255 else 255
     return terms
 
 
 @helper
-def _filter(
-    planes: Array, start: int, stop: int, tables: Array, at: Array, terms: int, survivors: Array
-) -> int:
+def _filter(planes: Array, start: int, stop: int, tables: Array, at: Array, terms: int, survivors: Array) -> int:
     """Write 2 * position + strand for each window that may be a hit. Returns how many."""
     count = U(0)
     saturated = broadcast(255)

@@ -54,9 +54,7 @@ def _shuffle_walk(walk: Array, vertices: Array, exits: Array, state: Array) -> N
 
 
 @kernel
-def shuffle_runs(
-    codes: Array, size: int, contexts: Array, order: int, vertex_count: int, state: Array
-) -> None:
+def shuffle_runs(codes: Array, size: int, contexts: Array, order: int, vertex_count: int, state: Array) -> None:
     """Shuffle each run of known letters in place, keeping its words of `order + 1` letters.
 
     `contexts` are the `word_numbers` of `order` letters, and are overwritten.

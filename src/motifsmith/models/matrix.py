@@ -35,9 +35,7 @@ class Matrix:
         symbols = IUPAC if alphabet.nucleic else alphabet.letters + "X"
         letters = word.upper().replace("U", "T") if alphabet.nucleic else word.upper()
         if not letters or set(letters) - set(symbols):
-            raise DataError(
-                f"{word!r} is not a {alphabet.name} word; use the letters {''.join(sorted(set(symbols)))}"
-            )
+            raise DataError(f"{word!r} is not a {alphabet.name} word; use the letters {''.join(sorted(set(symbols)))}")
         index = np.array([symbols.index(letter) for letter in letters])[:, None]
         members = index >> np.arange(4) & 1 if alphabet.nucleic else index == np.arange(alphabet.size)
         return cls.from_counts(members.astype(float), alphabet)

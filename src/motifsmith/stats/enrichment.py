@@ -10,9 +10,7 @@ def _log_choose(n: Array, k: Array) -> Array:
     return log_gamma(n + 1) - log_gamma(k + 1) - log_gamma(n - k + 1)
 
 
-def log_tail_bound(
-    hits: Array, control_hits: Array, total: Array | float, control_total: Array | float
-) -> Array:
+def log_tail_bound(hits: Array, control_hits: Array, total: Array | float, control_total: Array | float) -> Array:
     """An upper bound on the log p-value of Fisher's one-sided test, tight where it is small.
 
     The terms of the tail fall at least geometrically, so the first two bound its sum. Counts need not

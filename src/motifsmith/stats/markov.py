@@ -62,9 +62,7 @@ def fit_background(sequences: Sequences, *, order: int, both_strands: bool) -> B
         if transitions:
             lower = np.tile(transitions[-1], (size, 1)) * size
             # Averaged strands hold each observation in two rows, so one half is scored at double weight.
-            evidence = [
-                log_dirichlet_multinomial(counts * (1 + both_strands), s * lower).sum() for s in STRENGTHS
-            ]
+            evidence = [log_dirichlet_multinomial(counts * (1 + both_strands), s * lower).sum() for s in STRENGTHS]
             alphas = lower * STRENGTHS[int(np.argmax(evidence))] / (1 + both_strands)
         transitions.append((counts + alphas) / (counts + alphas).sum(axis=1, keepdims=True))
     return Background(sequences.alphabet, tuple(transitions))

@@ -1,12 +1,10 @@
 """The matrix and threshold that best split input from control, after ALSE and STREME."""
 
-import operator
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
 from motifsmith.discovery.contrast import best_hits, best_split
-from motifsmith.discovery.corpus import Corpus
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.scorer import Scorer, Statistics
@@ -26,7 +24,8 @@ def step(problem: Problem, population: Population) -> Population:
     split = best_split(problem, population)
     # The threshold travels with its member through the split into tasks.
     members = population.replace(fitness=split.thresholds, profiles=np.zeros_like(population.profiles))
-    ours, theirs = (_tally(problem, members, corpus) for corpus in (problem.corpus, problem.negatives))
+    tally = partial(_tally_passing, problem.scorer)
+    ours, theirs = (problem.count(tally, members, corpus) for corpus in (problem.corpus, problem.negatives))
     scale = split.control_scale
     excess = np.maximum(ours.counts - scale[:, None, None] * theirs.counts, 0)
     corrections = ours.corrections - scale[:, None] * theirs.corrections
@@ -34,11 +33,6 @@ def step(problem: Problem, population: Population) -> Population:
     statistics = Statistics(excess, corrections, positions, ours.count_totals, ours.log_likelihood)
     probabilities, widths, _ = problem.scorer.fit_columns(population, statistics, resize=True)
     return population.replace(probabilities=probabilities, widths=widths, fitness=-split.log_p)
-
-
-def _tally(problem: Problem, members: Population, corpus: Corpus) -> Statistics:
-    parts = problem.in_parts(partial(_tally_passing, problem.scorer), members, corpus)
-    return Statistics.concatenate([reduce(operator.add, results) for _, results in parts])
 
 
 def _tally_passing(scorer: Scorer, members: Population, shard: Shard) -> Statistics:

@@ -28,32 +28,20 @@ def refine(problem: Problem, population: Population, rng: np.random.Generator) -
     return problem.step(problem.step(moved))  # sampling gives no likelihood
 
 
-def sample(
-    scorer: Scorer, population: Population, shard: Shard, seed: int, sweeps: int
-) -> tuple[Weighed, Posterior]:
+def sample(scorer: Scorer, population: Population, shard: Shard, seed: int, sweeps: int) -> tuple[Weighed, Posterior]:
     """The candidate sites of each member, and their probabilities averaged over a chain."""
     weighed = replace(scorer, threshold=scorer.threshold - EXTRA_SLACK).weigh(population, shard)
     hits, strands = weighed.hits, scorer.strands(population)
     sites, totals = np.zeros(len(hits)), np.zeros(population.site_counts.shape)
     for member, width in enumerate(population.widths.tolist()):
         own, mirrored = slice(*hits.offsets[member : member + 2]), bool(population.mirrored[member])
-        sample_sites(
-            *(hits.position[own], hits.length[own], hits.reverse[own]),
-            *(weighed.unit[own], weighed.context[own], weighed.log_odds[own]),
-            *(shard.text.letters, shard.units, shard.runs, shard.pieces.weight, strands[member], mirrored),
-            *(
-                population.site_counts[member],
-                scorer.frequencies,
-                np.tile(PSEUDOCOUNT * scorer.frequencies, (width, 1)),
-            ),
-            *(
-                BURN_IN,
-                sweeps,
-                random_state(np.random.default_rng([seed, member])),
-                sites[own],
-                totals[member],
-            ),
-        )
+        candidates = hits.position[own], hits.length[own], hits.reverse[own], weighed.unit[own]
+        odds = weighed.context[own], weighed.log_odds[own]
+        text = shard.text.letters, shard.units, shard.runs, shard.pieces.weight
+        pseudocounts = np.tile(PSEUDOCOUNT * scorer.frequencies, (width, 1))
+        model = strands[member], mirrored, population.site_counts[member], scorer.frequencies, pseudocounts
+        chain = BURN_IN, sweeps, random_state(np.random.default_rng([seed, member]))
+        sample_sites(*candidates, *odds, *text, *model, *chain, sites[own], totals[member])
     totals[:, 0] = np.maximum(shard.eligible[population.widths] - totals.sum(axis=1), 0)
     return weighed, Posterior(sites, totals, np.zeros(len(population)))
 

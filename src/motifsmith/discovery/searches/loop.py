@@ -29,12 +29,10 @@ def evolve(
     generations = rule(problem, elite, rng)
     offspring, idle = next(generations), 0
     for _ in range(MOST_GENERATIONS):
-        before = elite.fitness[:LEADING]
+        before = np.nan_to_num(elite.fitness[:LEADING])
         scored = objective(problem, offspring.replace(returns=np.zeros(len(offspring))))
         elite = problem.distinct(Population.concatenate([elite, scored]), NICHES)
-        gained = any(
-            new > old + 0.5 + 0.02 * abs(old) for new, old in zip(elite.fitness, before, strict=False)
-        )
+        gained = any(new > old + 0.5 + 0.02 * abs(old) for new, old in zip(elite.fitness, before, strict=False))
         idle = 0 if gained else idle + 1
         if idle >= (SMALL_PATIENCE if problem.small else LARGE_PATIENCE):
             break

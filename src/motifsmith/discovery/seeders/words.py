@@ -1,6 +1,6 @@
 """Seeds from over-represented words and spaced dyads, after YMF and oligo and dyad analysis."""
 
-from functools import partial
+from functools import cache, partial, reduce
 
 import numpy as np
 
@@ -14,37 +14,38 @@ from motifsmith.stats.markov import reverse_complements
 
 # Letters on the left, the gap, letters on the right.
 Pattern = tuple[int, int, int]
-NUCLEIC_PATTERNS = (
-    (2, 0, 3),
-    (4, 0, 4),
-    (4, 1, 4),
-    (4, 2, 4),
-    (4, 4, 4),
-    *((3, gap, 3) for gap in range(17)),
-)
+LONG_PATTERNS = tuple((4, gap, 4) for gap in (0, 1, 2, 4, 6))
+SHORT_PATTERNS = tuple((3, gap, 3) for gap in range(17))
 PROTEIN_PATTERNS = tuple(pattern for gap in range(4) for pattern in ((2, gap, 1), (1, gap + 1, 2)))
-CANDIDATES = 800
-SEEDS = 32
+# Short words have their own quota: in real DNA they score high without belonging to any motif.
+LONG_SEEDS, SHORT_SEEDS = 28, 6
+CANDIDATES_PER_SEED = 25
 UNLIKE = 0.7
 LEAST_COUNT = 3
+CERTAINTY = 0.7
 
 
 def seed(problem: Problem, rng: np.random.Generator) -> Population:
-    size, settings = problem.alphabet.size, problem.settings
-    usual = NUCLEIC_PATTERNS if problem.alphabet.nucleic else PROTEIN_PATTERNS
-    patterns = [pattern for pattern in usual if sum(pattern) <= settings.max_width] or [(2, 0, 2)]
+    if not problem.alphabet.nucleic:
+        return _best_words(problem, PROTEIN_PATTERNS, LONG_SEEDS)
+    short = _best_words(problem, SHORT_PATTERNS, LONG_SEEDS if problem.small else SHORT_SEEDS)
+    return Population.concatenate([_best_words(problem, LONG_PATTERNS, LONG_SEEDS), short])
+
+
+def _best_words(problem: Problem, usual: tuple[Pattern, ...], count: int) -> Population:
+    patterns = [pattern for pattern in usual if sum(pattern) <= problem.settings.max_width] or [(2, 0, 2)]
     tables = _count(problem.corpus, patterns)
     controls = _count(problem.control, patterns) if problem.control else [None] * len(patterns)
-    words, scores = [], []
-    for pattern, observed, control in zip(patterns, tables, controls, strict=True):
-        numbers, z = _z_scores(problem, pattern, observed, control)
-        best = np.argsort(-z, kind="stable")[: CANDIDATES // 4]
-        words += [(pattern, number) for number in numbers[best].tolist()]
-        scores.append(z[best])
-    order = np.argsort(-np.concatenate(scores), kind="stable")[:CANDIDATES]
-    spelled = [_spell(*words[index], size) for index in order]
-    population = problem.population([problem.soften(np.array(word), 0.7) for word in spelled])
-    return problem.distinct(population.replace(fitness=np.concatenate(scores)[order]), SEEDS, UNLIKE)
+    scored = [_z_scores(problem, *row) for row in zip(patterns, tables, controls, strict=True)]
+    pattern_of = np.repeat(np.arange(len(patterns)), [len(numbers) for numbers, _, _ in scored])
+    numbers, z, excess = map(np.concatenate, zip(*scored, strict=True))
+    best = np.argpartition(-z, min(count * CANDIDATES_PER_SEED, len(z)) - 1)[: count * CANDIDATES_PER_SEED]
+    best.sort()
+    words = [_spell(patterns[pattern_of[index]], int(numbers[index]), problem.alphabet.size) for index in best]
+    # A word stands for a few times its own sites. EM is slow to learn that a motif is rare.
+    shares = None if problem.small else np.clip(3 * excess[best] / problem.corpus.unit_count, 0.005, 0.5)
+    population = problem.population([problem.soften(np.array(word), CERTAINTY) for word in words], shares=shares)
+    return problem.distinct(population.replace(fitness=z[best]), count, UNLIKE)
 
 
 def _spell(pattern: Pattern, number: int, size: int) -> list[int]:
@@ -66,13 +67,11 @@ def _count_shard(patterns: list[Pattern], shard: Shard) -> list[Array]:
 
 def _count(corpus: Corpus, patterns: list[Pattern]) -> list[Array]:
     """For each pattern, counts by left half and right half."""
-    return [sum(tables) for tables in zip(*corpus.map(partial(_count_shard, patterns)), strict=True)]
+    return [reduce(np.add, tables) for tables in zip(*corpus.map(partial(_count_shard, patterns)), strict=True)]
 
 
-def _z_scores(
-    problem: Problem, pattern: Pattern, observed: Array, control: Array | None
-) -> tuple[Array, Array]:
-    """The words that occur more than expected, and the signed root of each one's Poisson deviance."""
+def _z_scores(problem: Problem, pattern: Pattern, observed: Array, control: Array | None) -> tuple[Array, ...]:
+    """The words that occur more than expected, their z-scores, and their excess counts."""
     left, gap, right = pattern
     total, length = max(int(observed.sum()), 1), left + right
     if gap:
@@ -80,18 +79,23 @@ def _z_scores(
     else:
         expected = problem.background.markov.word_probabilities(length) * total
     counts, others = observed.ravel(), None if control is None else control.ravel()
-    first = True
+    first: Array | bool = True
     if problem.scorer.both_strands and (left == right or not gap):
         # A word and its reverse complement are one word; a palindrome is counted once.
-        numbers = np.arange(len(counts))
-        partner = reverse_complements(numbers, length)
-        first, twice = numbers <= partner, numbers != partner
+        partner, first, twice = _strand_pairs(length)
         counts, expected = counts + twice * counts[partner], expected + twice * expected[partner]
         others = None if others is None else others + twice * others[partner]
     if others is not None and control is not None:
         expected = np.maximum(expected, others * total / max(int(control.sum()), 1))
     numbers = np.flatnonzero(first & (counts > expected) & (counts >= min(LEAST_COUNT, counts.max())))
-    return numbers, poisson_z(counts[numbers], expected[numbers] + 1e-3)
+    return numbers, poisson_z(counts[numbers], expected[numbers] + 1e-3), counts[numbers] - expected[numbers]
+
+
+@cache
+def _strand_pairs(length: int) -> tuple[Array, Array, Array]:
+    numbers = np.arange(4**length)
+    partner = reverse_complements(numbers, length)
+    return partner, numbers <= partner, numbers != partner
 
 
 def poisson_z(observed: Array, expected: Array) -> Array:
