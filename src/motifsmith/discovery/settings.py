@@ -7,7 +7,7 @@ from motifsmith.discovery.site_prior import SitePrior, parse_site_prior
 
 NARROWEST, WIDEST = 4, 50
 MOST_MOTIFS = 100
-SHAPES = ("auto", "plain", "palindrome")
+SHAPES = ("auto", "plain", "palindrome", "direct-repeat", "periodic", "two-block")
 
 
 @dataclass(frozen=True)
