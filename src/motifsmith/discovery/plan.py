@@ -19,12 +19,17 @@ Refiner: TypeAlias = Callable[[Problem, Population, np.random.Generator], Popula
 
 @dataclass(frozen=True)
 class Plan:
-    """Seeders pool their starts. Each refiner after the first adds its results to those of the one before."""
+    """Seeders pool their starts. Each refiner after the first adds its results to those of the one before.
+
+    Attributes:
+        polish: whether selection may improve the candidates by EM before it tests them.
+    """
 
     seeders: tuple[Seeder, ...]
     refiners: tuple[Refiner, ...]
     search: UpdateRule | None
     objective: Objective = objectives.likelihood
+    polish: bool = True
 
 
 Method: TypeAlias = Callable[[Problem], Plan]
