@@ -28,8 +28,39 @@ class Summary:
 
 
 @dataclass(frozen=True, eq=False)
+class Match:
+    """A known motif, aligned to the motif that holds this match.
+
+    Attributes:
+        similarity: from -1 to 1, over the whole of both motifs.
+        offset: column i of the motif pairs with column i + offset of `oriented`.
+        reverse: whether the known motif matches as its reverse complement.
+        probabilities: of the known motif, on its own strand.
+    """
+
+    id: str
+    name: str
+    similarity: float
+    log10_pvalue: float
+    log10_evalue: float
+    offset: int
+    reverse: bool
+    probabilities: Array
+    family: str = ""
+
+    @property
+    def oriented(self) -> Array:
+        """The known motif's probabilities on the strand that matches."""
+        return self.probabilities[::-1, ::-1] if self.reverse else self.probabilities
+
+
+@dataclass(frozen=True, eq=False)
 class Motif:
-    """A motif read from a file has no sites and no summary; its file may give a count and an E-value."""
+    """A motif read from a file has no sites and no summary; its file may give a count and an E-value.
+
+    `matches` are the known motifs that it resembles, best first. `factor_class` and `family` describe the
+    factor that binds it, where a database says so.
+    """
 
     id: str
     model: Model
@@ -38,6 +69,9 @@ class Motif:
     log10_evalue: float | None = None
     sites: Sites = field(default_factory=Sites.empty)
     summary: Summary | None = None
+    matches: tuple[Match, ...] = ()
+    factor_class: str = ""
+    family: str = ""
 
     @property
     def alphabet(self) -> Alphabet:

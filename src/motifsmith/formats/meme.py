@@ -1,9 +1,14 @@
 """MEME's minimal motif format."""
 
+import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from motifsmith.core.alphabet import DNA, PROTEIN, RNA
 from motifsmith.core.background import Background
 from motifsmith.core.motif import Motif, format_log10
+from motifsmith.models.matrix import Matrix
 
 
 def format_meme(motifs: Sequence[Motif], background: Background, both_strands: bool) -> str:
@@ -27,3 +32,17 @@ def format_meme(motifs: Sequence[Motif], background: Background, both_strands: b
             "",
         ]
     return "\n".join(lines) + "\n"
+
+
+def parse_meme(text: str) -> list[Motif]:
+    motifs = []
+    for block in re.split(r"^MOTIF\s+", text, flags=re.MULTILINE)[1:]:
+        words = block.partition("\n")[0].split()
+        header, _, body = block.partition("letter-probability matrix")[2].partition("\n")
+        rows = re.split(r"\n\s*[^\d\s.]", body)[0].strip().splitlines()
+        counts = np.array([row.split() for row in rows], float)
+        alphabet = PROTEIN if counts.shape[1] == 20 else RNA if "ALPHABET= ACGU" in text else DNA
+        sites = re.search(r"nsites=\s*(\S+)", header)
+        model = Matrix.from_counts(counts, alphabet)
+        motifs.append(Motif(words[0], model, "".join(words[1:2]), float(sites[1]) if sites else None))
+    return motifs

@@ -10,7 +10,7 @@ from motifsmith import __version__
 from motifsmith.core.alphabet import ALPHABETS, Alphabet
 from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError
-from motifsmith.core.motif import Motif, Summary
+from motifsmith.core.motif import Match, Motif, Summary
 from motifsmith.core.result import Result, Source
 from motifsmith.core.sequences import Catalogue, Origins
 from motifsmith.core.sites import Sites
@@ -51,6 +51,7 @@ def _store_motif(motif: Motif) -> dict[str, Any]:
         "model": {"kind": motif.model.kind, **motif.model.to_dict()},
         "summary": motif.summary and asdict(motif.summary),
         "sites": _as_dict(motif.sites),
+        "matches": [_as_dict(match) for match in motif.matches],
     }
 
 
@@ -91,4 +92,12 @@ def _restore_motif(stored: dict[str, Any], alphabet: Alphabet) -> Motif:
         log10_evalue=stored["log10_evalue"],
         sites=Sites(**{key: np.array(values, types.get(key, int)) for key, values in stored["sites"].items()}),
         summary=stored["summary"] and Summary(**stored["summary"]),
+        matches=tuple(_restore_match(match, alphabet) for match in stored["matches"]),
+        factor_class=stored["factor_class"],
+        family=stored["family"],
     )
+
+
+def _restore_match(stored: dict[str, Any], alphabet: Alphabet) -> Match:
+    columns: Any = np.array(stored["probabilities"], float).reshape(-1, alphabet.size)
+    return Match(**stored | {"probabilities": columns})
