@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.background import Background
 from motifsmith.core.motif import Motif
 from motifsmith.core.sequences import Catalogue
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,17 @@ class Result:
         from motifsmith.api.results import save
 
         save(self, folder)
+
+    def to_pandas(self, table: str = "motifs") -> "DataFrame":
+        """A row per motif, or with `table="sites"` a row per site."""
+        from motifsmith.api.results import result_frame
+
+        return result_frame(self, table)
+
+    def _repr_html_(self) -> str:
+        from motifsmith.api.results import result_html
+
+        return result_html(self)
 
     def __repr__(self) -> str:
         return f"Result({self.motifs!r}, {len(self.sequences.ids)} sequences)"

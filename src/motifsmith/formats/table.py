@@ -1,9 +1,14 @@
-"""Tab-separated tables."""
+"""Tables: tab-separated, or for pandas."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
+from typing import TYPE_CHECKING
 
+from motifsmith.core.errors import UsageError
 from motifsmith.core.motif import Motif, Summary, format_log10
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 def cell(value: object) -> str:
@@ -26,6 +31,14 @@ def cell(value: object) -> str:
 
 def format_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return "".join("\t".join(map(cell, row)) + "\n" for row in (header, *rows))
+
+
+def data_frame(columns: Mapping[str, object]) -> "DataFrame":
+    try:
+        from pandas import DataFrame
+    except ModuleNotFoundError:
+        raise UsageError("to_pandas() needs pandas; install motifsmith[pandas]") from None
+    return DataFrame(columns)
 
 
 MOTIF_COLUMNS = (
