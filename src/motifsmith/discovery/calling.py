@@ -18,7 +18,7 @@ from motifsmith.discovery.shard import Shard
 from motifsmith.kernels.placement import START
 from motifsmith.kernels.tallies import pool_overlaps
 
-CALLED = 0.5  # the probability at which a site is reported
+CALLED = 0.35  # calling at about half the F1 that can be reached gives the best expected F1
 REPEAT_PERIODS = (1, 2, 3)
 
 

@@ -16,15 +16,16 @@ from motifsmith.stats.markov import log_gamma
 SPACER, WEAK, STRONG = range(3)
 # State, weight within the state, letters favoured, their total pseudocount, that of the background.
 NUCLEIC_FAMILIES = (
-    (SPACER, 0.6, 0, 0.0, 150.0),
-    (SPACER, 0.4, 0, 0.0, 16.0),
-    (WEAK, 0.55, 1, 4.0, 5.0),
-    (WEAK, 0.45, 2, 7.0, 2.0),
-    (STRONG, 0.5, 1, 10.0, 1.6),
-    (STRONG, 0.5, 1, 20.0, 0.4),
+    (SPACER, 0.5, 0, 0.0, 80.0),
+    (SPACER, 0.5, 0, 0.0, 6.0),
+    (WEAK, 0.75, 1, 8.0, 5.0),
+    (WEAK, 0.25, 2, 9.0, 3.0),
+    (STRONG, 0.5, 1, 30.0, 3.0),
+    (STRONG, 0.35, 1, 20.0, 0.3),
+    (STRONG, 0.15, 2, 4.0, 0.2),
 )
-NUCLEIC_CHAIN = ((0.65, 0.25, 0.10), (0.20, 0.40, 0.40), (0.06, 0.24, 0.70))
-NUCLEIC_EDGE = (0.02, 0.5, 0.48)
+NUCLEIC_CHAIN = ((0.70, 0.25, 0.05), (0.06, 0.52, 0.42), (0.04, 0.18, 0.78))
+NUCLEIC_EDGE = (0.02, 0.68, 0.30)
 # State, weight, pseudocount of one amino acid, that of its substitutes, that of the background.
 PROTEIN_FAMILIES = (
     (SPACER, 0.5, 0.0, 0.0, 60.0),

@@ -13,6 +13,7 @@ from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 
 SELECTION_COST = 5.0  # nats for the choice of threshold, and of the motif among those that both sets hold
+BEYOND_DOUBT = 7.0
 POOLED_STEPS = 2
 
 
@@ -20,10 +21,13 @@ def log_evidence(problem: Problem, population: Population) -> Array:
     """Minus the log E-value of members fresh from an EM step.
 
     The bound trusts the background model, so a motif must also be commoner in the input than in the
-    negatives, which share whatever the model misses.
+    negatives, which share whatever the model misses. Against shuffles that is only a guard: a test of
+    counts saturates on a few sequences, so once it is passed beyond doubt the bound stands alone.
     """
     tested = _refit_blind(problem, population) if problem.has_control else population
-    return np.minimum(population.fitness, -best_split(problem, tested).log_p - SELECTION_COST)
+    contrast = -best_split(problem, tested).log_p - SELECTION_COST
+    passed = (contrast >= BEYOND_DOUBT) & (not problem.has_control)
+    return np.where(passed, population.fitness, np.minimum(population.fitness, contrast))
 
 
 def _refit_blind(problem: Problem, population: Population) -> Population:

@@ -10,6 +10,8 @@ from motifsmith.core.errors import UsageError
 
 USUAL_MOST = 6
 HIGHEST_MOST = 50
+# Pseudocounts for none, one and two sites, and the factor for each further one.
+USUAL_WEIGHTS, USUAL_DECAY = (1.0, 10.0, 3.0), 0.4
 SPELLINGS = "auto, oops, zoops, anr, or a prior such as 0.9_0.25, u, b0.5, e0.1_0.6_0.3 or f0_1"
 
 
@@ -52,7 +54,7 @@ def parse_site_prior(spelling: str, max_sites: int | None = None) -> SitePrior:
     most = max_sites or (2 * USUAL_MOST if spelling == "anr" else USUAL_MOST)
     counts = np.arange(most + 1)
     if spelling == "auto":
-        weights = np.r_[1.0, 3.0, 0.9 * 0.4 ** counts[:-2]]
+        weights = np.r_[USUAL_WEIGHTS[:2], USUAL_WEIGHTS[2] * USUAL_DECAY ** counts[:-2]]
         return SitePrior(weights, learned=True, per_piece=max_sites is None)
     if spelling == "anr":
         return SitePrior(0.7**counts, learned=True, per_piece=max_sites is None)
