@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array
@@ -97,6 +98,17 @@ class Motif:
     @property
     def significant(self) -> bool:
         return self.summary is not None and self.summary.significant
+
+    def to_pandas(self) -> Any:
+        """The probabilities, a row for each position."""
+        from motifsmith.api.results import motif_frame
+
+        return motif_frame(self)
+
+    def _repr_html_(self) -> str:
+        from motifsmith.api.results import motif_html
+
+        return motif_html(self)
 
     def __repr__(self) -> str:
         return f"Motif({self.id!r}, {self.consensus})"
