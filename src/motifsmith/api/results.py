@@ -16,6 +16,7 @@ from motifsmith.formats.meme import format_meme
 from motifsmith.formats.results import format_results, parse_results
 from motifsmith.formats.table import MOTIF_COLUMNS, data_frame, format_motif_table, motif_row
 from motifsmith.render.pages import render_page
+from motifsmith.render.report import describe_run, format_report
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -29,6 +30,7 @@ def save(result: Result, folder: PathName) -> None:
             "sites.bed": (format_bed(motif.id, motif.sites, result.sequences) for motif in result.motifs),
             "motifs.tsv": format_motif_table(result.motifs),
             "results.json": format_results(result),
+            "report.html": format_report(result),
         },
     )
 
@@ -44,7 +46,7 @@ def motif_html(motif: Motif) -> str:
 
 
 def result_html(result: Result) -> str:
-    return render_page("notebook.html", motifs=result.motifs, sentence="")
+    return render_page("notebook.html", motifs=result.motifs, sentence=describe_run(result))
 
 
 def motif_frame(motif: Motif) -> "DataFrame":

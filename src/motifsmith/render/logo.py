@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypedDict, Unpack
 
 import numpy as np
 from markupsafe import Markup
@@ -19,6 +19,15 @@ from motifsmith.render.glyphs import GLYPH_SIZE, GLYPHS, letter_colours
 COLUMN_WIDTH, STACK_HEIGHT, LETTER_GAP = 26, 84, 1
 LEFT_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 38, 6, 18
 SMALLEST_LETTER = 0.004  # of the axis
+
+
+class Layout(TypedDict, total=False):
+    """See `Logo.svg`."""
+
+    offset: int
+    columns: int
+    axes: bool
+    scale: float
 
 
 class Letter(NamedTuple):
@@ -55,6 +64,15 @@ class Logo:
         reach = max(float(np.maximum(heights, 0).sum(axis=1).max()), 0.1)
         return cls(alphabet, heights, unit, -reach, reach)
 
+    @property
+    def stack_height(self) -> float:
+        """In pixels."""
+        return STACK_HEIGHT * (1.5 if self.low < 0 else 1)
+
+    @property
+    def ticks(self) -> list[float]:
+        return svg.round_ticks(self.low, self.high, 5 if self.low < 0 or self.high > 2 else 2)
+
     def reverse_complement(self) -> Self:
         return replace(self, heights=self.heights[::-1, ::-1])
 
@@ -82,7 +100,7 @@ class Logo:
         """
         width = len(self.heights)
         left, top, under = (LEFT_MARGIN, TOP_MARGIN, BOTTOM_MARGIN) if axes else (0, 0, 0)
-        stack = STACK_HEIGHT * (1.5 if self.low < 0 else 1)
+        stack, ticks = self.stack_height, self.ticks
         pixels = stack / (self.high - self.low)
         zero, first = top + self.high * pixels, left + offset * COLUMN_WIDTH
         colours, stretch = letter_colours(self.alphabet), (COLUMN_WIDTH - 2 * LETTER_GAP) / GLYPH_SIZE
@@ -93,7 +111,6 @@ class Logo:
             for letter, column, bottom, height in self.letters()
         ]
         if axes:
-            ticks = svg.round_ticks(self.low, self.high, 4 if self.low < 0 or self.high > 2 else 2)
             marks = "".join(f"M{left - 7} {zero - tick * pixels:.1f}h4" for tick in ticks)
             parts.append(svg.stroke(f"M{left - 3} {top}v{stack:g}{marks}"))
             parts.append(svg.stroke(f"M{first} {zero + 0.5:.1f}h{width * COLUMN_WIDTH}", width=0.5))
@@ -106,14 +123,15 @@ class Logo:
         return svg.document(across, top + stack + under, label, parts, "logo", scale)
 
 
-def logo_svg(
-    motif: Motif, *, reverse: bool = False, offset: int = 0, columns: int = 0, axes: bool = True, scale: float = 1
-) -> Markup:
-    """The information logo of a motif, or of its reverse complement. See `Logo.svg`."""
+def matrix_logo_svg(probabilities: Array, alphabet: Alphabet, **layout: Unpack[Layout]) -> Markup:
+    """The information logo of a (width, alphabet size) matrix."""
+    return Logo.information(probabilities, alphabet).svg(label=f"Logo of {alphabet.consensus(probabilities)}", **layout)
+
+
+def logo_svg(motif: Motif, *, reverse: bool = False, **layout: Unpack[Layout]) -> Markup:
+    """The information logo of a motif, or of its reverse complement."""
     probabilities = motif.probabilities[::-1, ::-1] if reverse else motif.probabilities
-    label = f"Logo of {motif.alphabet.consensus(probabilities)}"
-    logo = Logo.information(probabilities, motif.alphabet)
-    return logo.svg(label=label, offset=offset, columns=columns, axes=axes, scale=scale)
+    return matrix_logo_svg(probabilities, motif.alphabet, **layout)
 
 
 def energy_logo_svg(weights: Array, alphabet: Alphabet, *, reverse: bool = False, scale: float = 1) -> Markup:

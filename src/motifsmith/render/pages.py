@@ -5,9 +5,9 @@ A page extends `base.html`, which describes its blocks and styles. Every value i
 `log10` (scientific notation from a logarithm), `number`, `percent` and `counted`.
 """
 
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
-from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -21,13 +21,18 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def render_page(template: str, **context: object) -> str:
-    return _environment().get_template(template).render(context)
+    # A file's name need not be valid Unicode, but a page must be.
+    return _environment().get_template(template).render(context).encode(errors="replace").decode()
 
 
 def download(label: str, file_name: str, content: str) -> Markup:
     """A link that saves a text carried inside the page."""
-    address = "data:text/plain;charset=utf-8," + quote(content, safe=" =:,/")
+    address = "data:application/octet-stream;base64," + b64encode(content.encode()).decode()
     return Markup('<a class="button" download="{}" href="{}">{}</a>').format(file_name, address, label)
+
+
+def _log10(value: float | None) -> str:
+    return "" if value is None else format_log10(value)
 
 
 def number(value: float) -> str:
@@ -66,7 +71,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(log10=format_log10, number=number, percent=percent, counted=counted)
+    environment.filters.update(log10=_log10, number=number, percent=percent, counted=counted)
     drawings = (plots.histogram, plots.bars, plots.line, plots.scatter, plots.heat_map)
     environment.globals.update({drawing.__name__: drawing for drawing in drawings})
     environment.globals.update(

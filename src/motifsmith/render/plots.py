@@ -144,7 +144,7 @@ def heat_map(
 ) -> Markup:
     """White at zero, blue above and vermilion below; NaN is left empty. Each cell shows its value on hover."""
     reach = _range(np.abs(values), [0])[1]
-    row_labels, column_labels = ([_shortened(str(label)) for label in labels] for labels in (rows, columns))
+    row_labels, column_labels = ([shortened(str(label)) for label in labels] for labels in (rows, columns))
     longest_row, longest_column = (max(map(len, labels), default=0) for labels in (row_labels, column_labels))
     turned = LABEL_LETTER * longest_column > cell
     left, top = round(LABEL_LETTER * longest_row) + 10, round(LABEL_LETTER * longest_column) + 10 if turned else 16
@@ -172,5 +172,5 @@ def _shaded(x: int, y: int, width: int, height: int, share: float, hover: str = 
     return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" {shade}>{hover}</rect>'
 
 
-def _shortened(label: str) -> str:
+def shortened(label: str) -> str:
     return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
