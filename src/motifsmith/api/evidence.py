@@ -5,6 +5,7 @@ from typing import TypedDict
 from motifsmith.api.inputs import BackgroundLike, Reader, SequencesLike
 from motifsmith.core.alphabet import alphabet_named, searches_both_strands
 from motifsmith.discovery.preparation import Evidence
+from motifsmith.formats.files import PathName
 
 
 class InputOptions(TypedDict, total=False):
@@ -23,12 +24,16 @@ class InputOptions(TypedDict, total=False):
     control: SequencesLike | None
     background: BackgroundLike | None
     order: int | None
+    genome: PathName | None
+    size: int | str
+    top: int | None
 
 
 def gather_evidence(
     reader: Reader, sequences: SequencesLike, options: InputOptions, seed: int
 ) -> tuple[Evidence, dict[str, object]]:
     """The evidence, and the options that shaped it for `results.json`."""
+    reader.genome, reader.size, reader.top = options.get("genome"), options.get("size", "auto"), options.get("top")
     alphabet, order = options.get("alphabet", "auto"), options.get("order")
     control, background = options.get("control"), options.get("background")
     primary = reader.sequences(sequences, "sequences", None if alphabet == "auto" else alphabet_named(alphabet))

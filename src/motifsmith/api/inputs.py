@@ -25,6 +25,9 @@ class Reader:
 
     sources: list[Source] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    genome: PathName | None = None
+    size: int | str = "auto"
+    top: int | None = None
 
     def sequences(self, given: SequencesLike, role: str, alphabet: Alphabet | None) -> Sequences:
         """The alphabet is detected when it is None."""
