@@ -62,7 +62,7 @@ def _call_sites(scorer: Scorer, found: list[Found], shard: Shard) -> list[Sites]
         winners = winners[np.lexsort((-pooled[winners], weighed.unit[winners]))]
         unit = weighed.unit[winners]
         rank = np.arange(len(winners)) - np.searchsorted(unit, unit)
-        called = winners[(rank < prior.fewest) | ((pooled[winners] >= CALLED) & (rank < prior.most))]
+        called = winners[(rank < prior.fewest) | ((pooled[winners] >= CALLED) & (rank < len(site_counts) - 1))]
 
         unit = weighed.unit[called]
         start = hits.position[called] - shard.units[unit, START] + shard.pieces.start[unit]

@@ -8,10 +8,13 @@ import numpy as np
 from motifsmith.core.arrays import Array
 from motifsmith.core.background import Background
 from motifsmith.core.sequences import Sequences
-from motifsmith.kernels.redundancy import background_odds, mark_copies, sequence_hashes
+from motifsmith.kernels.redundancy import SHORTEST_COPY, background_odds, mark_copies, sequence_hashes
 from motifsmith.kernels.words import word_numbers
 
 STRENGTHS = (1e9, 1000.0, 300.0, 100.0, 30.0)
+WORD_RARITY = 8  # possible words for each letter of input, so that few are shared by chance
+RELATEDNESS_POWER = 2.0
+WORD_STRENGTHS = STRENGTHS
 FITTING_LETTERS = 30_000
 SHORTEST_DUPLICATE = 16  # shorter sequences are identical by chance, or because they are bare sites
 
@@ -43,7 +46,7 @@ class LocalBackground:
             return float(background.log_corrections(letters, bounds).sum())
 
         best = min((replace(self, letter_strength=strength) for strength in STRENGTHS), key=cost)
-        return min((replace(best, word_strength=strength) for strength in STRENGTHS), key=cost)
+        return min((replace(best, word_strength=strength) for strength in WORD_STRENGTHS), key=cost)
 
 
 def find_copies(sequences: Sequences, both_strands: bool) -> Array:
@@ -51,8 +54,8 @@ def find_copies(sequences: Sequences, both_strands: bool) -> Array:
     size, count = sequences.alphabet.size, len(sequences.codes)
     copies = np.zeros(count, np.uint8)
     if size == 4:
-        seed_length = max(int(np.log2(count + 1) / 2) + 2, 11)
-        table = np.zeros(1 << max(count.bit_length() - 2, 12), np.uint32)
+        seed_length = max(int(np.log2(count + 1) / 2) + 1, 10)
+        table = np.zeros(1 << max(count.bit_length() - 1, 12), np.uint32)
         mark_copies(sequences.codes, size, both_strands, seed_length, table, copies)
     duplicate = sequences.lengths >= SHORTEST_DUPLICATE
     duplicate[np.unique(sequence_hashes(sequences.codes, sequences.offsets, both_strands), return_index=True)[1]] = (
@@ -61,3 +64,18 @@ def find_copies(sequences: Sequences, both_strands: bool) -> Array:
     copies |= np.repeat(duplicate, sequences.lengths + 1)
     copies &= sequences.codes < size
     return copies
+
+
+def relatedness_weights(sequences: Sequences) -> Array:
+    """A weight for each protein, lower the more of its words other proteins share.
+
+    Homologs are too diverged to be marked as copies, yet they are not independent evidence.
+    """
+    size, lengths = sequences.alphabet.size, sequences.lengths
+    length = int(np.clip(np.ceil(np.log(WORD_RARITY * len(sequences.codes)) / np.log(size)), 3, 7))
+    words = word_numbers(sequences.codes, size, length).astype(np.int64)
+    owners = np.repeat(np.arange(len(lengths)), lengths + 1)[: len(words)]
+    words, owners = np.divmod(np.unique((words * len(lengths) + owners)[words < size**length]), len(lengths))
+    _, word_of, holders = np.unique(words, return_inverse=True, return_counts=True)
+    own, total = (np.bincount(owners, share, len(lengths)) for share in (1 / holders[word_of], None))
+    return np.where(lengths >= SHORTEST_COPY, (own + 1) / (total + 1), 1.0) ** RELATEDNESS_POWER

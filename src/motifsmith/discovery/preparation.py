@@ -12,16 +12,18 @@ from motifsmith.core.errors import DataError, UsageError
 from motifsmith.core.sequences import Sequences
 from motifsmith.discovery.column_prior import column_prior, width_priors
 from motifsmith.discovery.corpus import PIECE_LETTERS, SHARD_LETTERS, Corpus, deal_pieces
-from motifsmith.discovery.local_background import LocalBackground, find_copies
+from motifsmith.discovery.local_background import LocalBackground, find_copies, relatedness_weights
 from motifsmith.discovery.problem import SMALL_UNITS, Problem
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.settings import Settings
 from motifsmith.discovery.shard import Pieces, lay_out
+from motifsmith.discovery.site_prior import SitePrior
 from motifsmith.stats.markov import fit_background
 
 # A window is left out when its odds are this many nats short of making it as likely as the rest together.
 SMALL_SLACK, LARGE_SLACK = 4.5, 3.0
 MOST_SHUFFLES, SHUFFLED_SHARDS = 20, 8
+FAMILY, FAMILY_WEIGHTS = 4, (0.5, 20.0)  # proteins from which each is first taken to have at most one site
 RAREST_LETTER = 1e-3
 
 
@@ -58,6 +60,12 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
     frequencies = np.maximum(markov.strand_frequencies(both_strands), RAREST_LETTER)
     frequencies /= frequencies.sum()
     weights = np.ones(len(sequences)) if evidence.weights is None else evidence.weights
+    sites = settings.sites
+    if not alphabet.nucleic:
+        weights = weights * relatedness_weights(sequences)
+        if sites.usual and len(sequences) >= FAMILY:
+            # Allowed many sites, a search would pool the conserved blocks of homologs into one blurred motif.
+            sites = SitePrior(np.array(FAMILY_WEIGHTS), learned=True)
     rng = np.random.default_rng(settings.seed)
     piece_letters = PIECE_LETTERS if settings.sites.per_piece else None
     groups = deal_pieces(lengths, weights, piece_letters, rng)
@@ -82,7 +90,7 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         threshold=min(math.log(typical * (1 + both_strands)), 6.5) - slack,
         columns=column_prior(frequencies),
         width_priors=width_priors(settings, alphabet.nucleic, both_strands, palindromes),
-        sites=settings.sites,
+        sites=sites,
     )
     counts = (
         (int((lengths < settings.min_width).sum()), "sequences too short for a motif"),

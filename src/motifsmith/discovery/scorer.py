@@ -15,7 +15,6 @@ from motifsmith.kernels.columns import best_windows
 from motifsmith.kernels.placement import POSITION_BINS
 from motifsmith.kernels.tallies import tally_columns
 from motifsmith.models.matrix import find_matrix_hits
-from motifsmith.stats.markov import log_dirichlet_multinomial
 
 FLANK = 6  # columns counted on each side, into which a motif may grow
 NO_SITE_FLOOR = 1e-3  # stands for the windows below the threshold when every sequence must have a site
@@ -115,9 +114,8 @@ class Scorer:
         site_counts = population.site_counts
         if self.sites.learned:
             earned += (statistics.count_totals * np.log(site_counts)).sum(axis=1)
-            evidence += log_dirichlet_multinomial(statistics.count_totals, self.sites.weights)
-            site_counts = statistics.count_totals + self.sites.weights
-            site_counts /= site_counts.sum(axis=1, keepdims=True)
+            counts_evidence, site_counts = self.sites.update(statistics.count_totals)
+            evidence += counts_evidence
         # A motif that has lost its sites is the background under another name.
         evidence[statistics.site_totals < FEWEST_SITES] = -np.inf
         return population.replace(

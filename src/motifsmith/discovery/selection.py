@@ -4,7 +4,8 @@ A chosen motif claims its sites in proportion to their probability. Nothing is e
 still use those letters, if it explains them better.
 """
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +17,7 @@ from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.refiners.em import converge
 from motifsmith.discovery.richer import TRAINERS
 from motifsmith.discovery.shapes import best_shape
-from motifsmith.discovery.significance import log_evidence
+from motifsmith.discovery.significance import BEYOND_DOUBT, log_evidence
 
 VARIANT = 0.8  # likeness at which a candidate only repeats a chosen motif
 BATCH = 3
@@ -44,10 +45,11 @@ class Selection:
         evidence = np.full(len(pool), np.nan)
         limit = len(self.found) + most
         while len(self.found) < limit:
-            order = np.argsort(-np.fmin(pool.fitness, evidence), kind="stable")
+            merit = self._merit(pool, evidence)
+            order = np.argsort(-merit, kind="stable")
             order = order[self._novel(pool)[order]]
-            pool, evidence = pool[order], evidence[order]
-            if not len(pool) or np.fmin(pool.fitness, evidence)[0] < least_evidence - (np.isnan(evidence[0]) * HOPE):
+            pool, evidence, merit = pool[order], evidence[order], merit[order]
+            if not len(pool) or (merit[0] + HOPE if np.isnan(evidence[0]) else evidence[0]) < least_evidence:
                 break
             if not np.isnan(evidence[0]):
                 self._take(pool[:1], float(evidence[0]))
@@ -59,6 +61,11 @@ class Selection:
             pool = Population.concatenate([refitted, pool[rest]])
             evidence = np.r_[log_evidence(self.problem, refitted), evidence[rest]]
         return pool
+
+    def _merit(self, pool: Population, evidence: Array) -> Array:
+        """Among sure motifs the Bayes factor decides: unlike a test of counts, it prefers a whole to its parts."""
+        sure = (evidence >= max(BEYOND_DOUBT, -math.log(self.problem.settings.evalue))) & (not self.problem.has_control)
+        return np.where(sure, pool.fitness, np.fmin(pool.fitness, evidence))
 
     def _novel(self, pool: Population) -> Array:
         novel = np.isfinite(pool.fitness)
@@ -72,6 +79,10 @@ class Selection:
             found = TRAINERS[problem.settings.model](problem, best_shape(problem, member, evidence))
         else:
             found = Found.from_member(member, problem.alphabet, evidence)
+        further = problem.settings.sites.weights[1:]
+        if len(further) >= len(found.site_counts):  # the search allowed fewer sites than the user does
+            none = found.site_counts[0]
+            found = replace(found, site_counts=np.r_[none, (1 - none) * further / further.sum()])
         self.members.append(member)
         self.found.append(found)
         self.problem = problem.transformed(partial(found.claim, problem.scorer))

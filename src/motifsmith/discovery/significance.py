@@ -21,12 +21,12 @@ def log_evidence(problem: Problem, population: Population) -> Array:
     """Minus the log E-value of members fresh from an EM step.
 
     The bound trusts the background model, so a motif must also be commoner in the input than in the
-    negatives, which share whatever the model misses. Against shuffles that is only a guard: a test of
-    counts saturates on a few sequences, so once it is passed beyond doubt the bound stands alone.
+    negatives, which share whatever the model misses, and it gets the weaker of the two figures. On a
+    small set a test of counts saturates, so there shuffles are only a guard.
     """
     tested = _refit_blind(problem, population) if problem.has_control else population
     contrast = -best_split(problem, tested).log_p - SELECTION_COST
-    passed = (contrast >= BEYOND_DOUBT) & (not problem.has_control)
+    passed = (contrast >= BEYOND_DOUBT) & (problem.small and not problem.has_control)
     return np.where(passed, population.fitness, np.minimum(population.fitness, contrast))
 
 

@@ -7,11 +7,14 @@ import numpy as np
 
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import UsageError
+from motifsmith.stats.markov import log_dirichlet_multinomial
 
 USUAL_MOST = 6
 HIGHEST_MOST = 50
 # Pseudocounts for none, one and two sites, and the factor for each further one.
 USUAL_WEIGHTS, USUAL_DECAY = (1.0, 10.0, 3.0), 0.4
+# A few motifs are in a minority of the sequences. Only a large set can show one, and must not be kept from it.
+MINORITY_WEIGHTS, MINORITY_DECAY, MINORITY_SHARE = (2.0, 1.0), 0.15, 0.01
 SPELLINGS = "auto, oops, zoops, anr, or a prior such as 0.9_0.25, u, b0.5, e0.1_0.6_0.3 or f0_1"
 
 
@@ -24,12 +27,14 @@ class SitePrior:
             Otherwise they are the distribution.
         forced: a sequence's letters have no say in its number of sites.
         per_piece: a long sequence counts as several, so that it may hold any number of sites.
+        usual: the user asked for no prior in particular.
     """
 
     weights: Array
     learned: bool = False
     forced: bool = False
     per_piece: bool = False
+    usual: bool = False
 
     @property
     def most(self) -> int:
@@ -43,6 +48,18 @@ class SitePrior:
     def mean(self) -> Array:
         return self.weights / self.weights.sum()
 
+    def update(self, count_totals: Array) -> tuple[Array, Array]:
+        """For (motifs, most + 1) numbers of sequences: their log evidence, and the posterior distribution."""
+        choices, shares = self.weights[None], np.ones(1)
+        if self.usual:
+            minority = np.r_[MINORITY_WEIGHTS[0], MINORITY_WEIGHTS[1] * MINORITY_DECAY ** np.arange(self.most)]
+            choices, shares = np.array([self.weights, minority]), np.array([1 - MINORITY_SHARE, MINORITY_SHARE])
+        logs = log_dirichlet_multinomial(count_totals[:, None], choices) + np.log(shares)
+        evidence = np.logaddexp.reduce(logs, axis=1)
+        means = count_totals[:, None] + choices
+        means *= np.exp(logs - evidence[:, None])[:, :, None] / means.sum(axis=2, keepdims=True)
+        return evidence, means.sum(axis=1)
+
 
 def parse_site_prior(spelling: str, max_sites: int | None = None) -> SitePrior:
     """
@@ -55,7 +72,7 @@ def parse_site_prior(spelling: str, max_sites: int | None = None) -> SitePrior:
     counts = np.arange(most + 1)
     if spelling == "auto":
         weights = np.r_[USUAL_WEIGHTS[:2], USUAL_WEIGHTS[2] * USUAL_DECAY ** counts[:-2]]
-        return SitePrior(weights, learned=True, per_piece=max_sites is None)
+        return SitePrior(weights, learned=True, per_piece=max_sites is None, usual=True)
     if spelling == "anr":
         return SitePrior(0.7**counts, learned=True, per_piece=max_sites is None)
     if spelling == "zoops":

@@ -1,5 +1,7 @@
 """Find what a sequence owes to its neighbourhood or to a copy of it, and not to any motif."""
 
+import math
+
 import numpy as np
 
 from motifsmith.core.arrays import Array
@@ -11,9 +13,8 @@ LONGEST_PERIOD = 7
 TANDEM_RUN = 7  # letters that must repeat before the next is expected to
 TANDEM_TRUST = 0.8
 MISMATCH_COST = 2
-DROP = 10  # an alignment ends when its score falls this far below its best
+DROP = 14  # an alignment ends when its score falls this far below its best
 SHORTEST_COPY = 60  # longer than any motif, so that its sites are not taken for copies
-COPY_SCORE = 30
 
 
 @helper
@@ -107,7 +108,7 @@ def _extend(codes: Array, size: int, here: int, there: int, step: int, reverse: 
 def mark_copies(codes: Array, size: int, both_strands: bool, seed_length: int, table: Array, copies: Array) -> None:
     """Set `copies` to 1 along each long stretch that nearly repeats an earlier one.
 
-    A quarter of all words, chosen by hash, serve as seeds. `table` is uint32 zeros, a power of two long.
+    Half of all words, or a quarter in a large input, are chosen by hash as seeds. `table` is uint32 zeros, a power of two long.
     """
     bits = U(2 if size == 4 else 5)
     word_mask, top = (U(1) << (bits * U(seed_length))) - U(1), bits * U(seed_length - 1)
@@ -115,6 +116,8 @@ def mark_copies(codes: Array, size: int, both_strands: bool, seed_length: int, t
     slots = np.empty(4097, np.int64)
     forward = backward = U(0)
     known = covered = 0
+    least_score = 1.5 * math.log(len(codes) + 1) + 3  # more than the best alignment of unrelated letters
+    sampling = U(63 if len(codes) < 2**21 else 62)
     for block in range(0, len(codes), 4096):
         # Seeds are listed first and looked up after, so that the cache misses overlap.
         count = 0
@@ -126,7 +129,7 @@ def mark_copies(codes: Array, size: int, both_strands: bool, seed_length: int, t
             flipped = both_strands & (backward < forward)
             mixed = ((backward if flipped else forward) + U(1)) * U(0x9E3779B97F4A7C15)
             seeds[U(count)], slots[U(count)] = 2 * position + flipped, (mixed >> U(30)) & U(len(table) - 1)
-            count += (known >= seed_length) & (mixed >> U(62) == 0)
+            count += (known >= seed_length) & (mixed >> sampling == 0)
         for index in range(count):
             slot = U(slots[U(index)])
             slots[U(index)], table[slot] = table[slot], seeds[U(index)]
@@ -143,7 +146,7 @@ def mark_copies(codes: Array, size: int, both_strands: bool, seed_length: int, t
                 continue
             right, right_score = _extend(codes, size, here, there, 1, reverse)
             start, stop = here - left + 1, here + right
-            if stop - start >= SHORTEST_COPY and left_score + right_score >= COPY_SCORE:
+            if stop - start >= SHORTEST_COPY and left_score + right_score >= least_score:
                 # A hairpin pairs with itself: one arm stays as the original.
                 start = max(start, (here + there + 1) // 2) if reverse else start
                 copies[start:stop] = 1
