@@ -1,7 +1,7 @@
 """Sequence logos: their geometry, and their SVG."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, TypedDict, Unpack
 
@@ -18,6 +18,7 @@ from motifsmith.render.glyphs import GLYPH_SIZE, GLYPHS, letter_colours
 # In pixels.
 COLUMN_WIDTH, STACK_HEIGHT, LETTER_GAP = 26, 84, 1
 LEFT_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 38, 6, 18
+TITLE_HEIGHT = 26
 SMALLEST_LETTER = 0.004  # of the axis
 
 
@@ -67,7 +68,7 @@ class Logo:
     @property
     def stack_height(self) -> float:
         """In pixels."""
-        return STACK_HEIGHT * (1.5 if self.low < 0 else 1)
+        return STACK_HEIGHT * (1 if self.low == 0 and self.alphabet.nucleic else 1.5)
 
     @property
     def ticks(self) -> list[float]:
@@ -121,6 +122,20 @@ class Logo:
             ]
         across = left + max(columns, offset + width) * COLUMN_WIDTH
         return svg.document(across, top + stack + under, label, parts, "logo", scale)
+
+
+def sheet_svg(logos: Sequence[tuple[str, Logo]]) -> Markup:
+    """Logos one below another, under their titles if there are several."""
+    if len(logos) == 1:
+        return logos[0][1].svg(label=logos[0][0])
+    parts, top = [], 0.0
+    for title, logo in logos:
+        top += TITLE_HEIGHT
+        parts.append(svg.text(LEFT_MARGIN, top - 4, title, "start"))
+        parts.append(f'<g transform="translate(0 {top:g})">{logo.svg(label=title)}</g>')
+        top += TOP_MARGIN + logo.stack_height + BOTTOM_MARGIN
+    width = max(max(len(logo.heights) * COLUMN_WIDTH, len(title) * svg.LETTER_WIDTH) for title, logo in logos)
+    return svg.document(LEFT_MARGIN + width, top, "Sequence logos", parts, "logo")
 
 
 def matrix_logo_svg(probabilities: Array, alphabet: Alphabet, **layout: Unpack[Layout]) -> Markup:

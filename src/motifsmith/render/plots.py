@@ -15,7 +15,7 @@ Numbers: TypeAlias = Array | Sequence[float]
 
 SERIES_COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
 LEFT, RIGHT, TOP, BOTTOM = 50, 14, 8, 36  # margins, in pixels
-LABEL_LETTER, LONGEST_LABEL = 6.5, 28  # the rough width of a letter, and the most letters shown
+LONGEST_LABEL = 28
 
 
 class PlotOptions(TypedDict, total=False):
@@ -98,7 +98,7 @@ def bars(
     """A bar for each short label. Labels are thinned where they would collide."""
     places, texts = np.arange(len(values)), [str(label) for label in labels]
     axes = _Axes((-0.5, max(len(values), 1) - 0.5), _range(values, [0]), **options)
-    needed = len(texts) * (LABEL_LETTER * max(map(len, texts), default=0) + 6)
+    needed = len(texts) * (svg.LETTER_WIDTH * max(map(len, texts), default=0) + 6)
     every = 1 + int(needed / (axes.width - LEFT - RIGHT))
     marks = _columns(axes, places - 0.4, places + 0.4, values, highlight)
     return axes.draw(marks, dict(list(enumerate(texts))[::every]), np.asarray(values).dtype.kind in "iu")
@@ -146,8 +146,11 @@ def heat_map(
     reach = _range(np.abs(values), [0])[1]
     row_labels, column_labels = ([shortened(str(label)) for label in labels] for labels in (rows, columns))
     longest_row, longest_column = (max(map(len, labels), default=0) for labels in (row_labels, column_labels))
-    turned = LABEL_LETTER * longest_column > cell
-    left, top = round(LABEL_LETTER * longest_row) + 10, round(LABEL_LETTER * longest_column) + 10 if turned else 16
+    turned = svg.LETTER_WIDTH * longest_column > cell
+    left, top = (
+        round(svg.LETTER_WIDTH * longest_row) + 10,
+        round(svg.LETTER_WIDTH * longest_column) + 10 if turned else 16,
+    )
     across, down = cell * len(columns), cell * len(rows)
     parts = [svg.text(left - 5, top + (row + 0.5) * cell + 4, label, "end") for row, label in enumerate(row_labels)]
     for column, label in enumerate(column_labels):
@@ -163,7 +166,7 @@ def heat_map(
     parts += [_shaded(left + 8 * step, key_top, 8, 10, share) for step, share in enumerate(np.linspace(low, 1, 11))]
     legend = f"{low * reach:.3g} to {reach:.3g} {unit}".strip()
     parts.append(svg.text(left + 94, key_top + 9, legend, "start"))
-    width = left + max(across + 2, 94 + LABEL_LETTER * len(legend))
+    width = left + max(across + 2, 94 + svg.LETTER_WIDTH * len(legend))
     return svg.document(width, key_top + 14, f"Heat map, {legend}", parts, "plot")
 
 

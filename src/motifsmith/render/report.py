@@ -17,6 +17,7 @@ from motifsmith.render.sites import count_plot, position_plot, site_map
 
 CARRIED_SITES = 5000  # in the page's downloads, shared among the motifs; this bounds its size
 SHOWN_MATCHES = 4
+LARGEST_FOLD = 1000  # beyond it, a ratio to almost nothing tells no more
 ALPHABET_NAMES = {"dna": "DNA", "rna": "RNA", "protein": "protein"}
 SHAPE_NAMES = {"plain": "", "direct-repeat": "direct repeat", "two-block": "two blocks"}
 POSITION_NAMES = {"centre": "central", "start": "near the start", "end": "near the end"}
@@ -33,6 +34,7 @@ class Card:
     """
 
     motif: Motif
+    warnings: list[str]
     badges: list[str]
     views: list[list[Markup]]
     figures: dict[str, str]
@@ -50,6 +52,7 @@ def format_report(result: Result) -> str:
         result=result,
         title=f"Motifs in {inputs[0]}" if inputs else "Motifs",
         sentence=describe_run(result),
+        named=any(motif.name for motif in motifs),
         none_significant=not any(motif.significant for motif in motifs),
         cards=[_card(motif, result) for motif in motifs],
         site_map=site_map(motifs, result.sequences),
@@ -85,21 +88,21 @@ def _known_as(match: Match) -> str:
     return match.name or match.id
 
 
+def _fold(enrichment: float) -> str:
+    shown = f">{number(LARGEST_FOLD)}" if enrichment > LARGEST_FOLD else number(enrichment)
+    return shown + "\N{MULTIPLICATION SIGN}"
+
+
 def _card(motif: Motif, result: Result) -> Card:
     sites, lengths, summary = motif.sites, result.sequences.lengths, motif.summary
     figures, badges, plots = {"Sites": number(len(sites))}, [], {}
     if summary:
         figures |= {
             "Sequences with a site": percent(summary.share),
-            "Enrichment": f"{number(summary.enrichment)}\N{MULTIPLICATION SIGN}",
+            "Enrichment": _fold(summary.enrichment),
             "Information": f"{summary.information:.1f} bits",
         }
-        badges = [
-            "" if summary.significant else "not significant",
-            "repeat-like" if summary.repeat_like else "",
-            SHAPE_NAMES.get(summary.shape, summary.shape),
-            POSITION_NAMES.get(summary.position_prior, ""),
-        ]
+        badges = [SHAPE_NAMES.get(summary.shape, summary.shape), POSITION_NAMES.get(summary.position_prior, "")]
     if len(sites):
         if result.both_strands and not (summary and summary.shape == "palindrome"):
             figures["On the given strand"] = percent(1 - float(sites.reverse.mean()))
@@ -110,7 +113,9 @@ def _card(motif: Motif, result: Result) -> Card:
         for match in motif.matches[1:SHOWN_MATCHES]
     ]
     views = [_aligned_logos(motif, reverse) for reverse in (False, True)[: 1 + (motif.alphabet.name == "dna")]]
-    return Card(motif, list(filter(None, badges)), views, figures, plots, others, _downloads(motif, result))
+    doubts = {"not significant": summary and not summary.significant, "repeat-like": summary and summary.repeat_like}
+    warnings = [doubt for doubt, holds in doubts.items() if holds]
+    return Card(motif, warnings, list(filter(None, badges)), views, figures, plots, others, _downloads(motif, result))
 
 
 def _aligned_logos(motif: Motif, reverse: bool) -> list[Markup]:

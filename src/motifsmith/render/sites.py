@@ -36,14 +36,14 @@ def position_counts(sites: Sites, lengths: Array) -> tuple[Array, Array, str]:
 def position_plot(sites: Sites, lengths: Array) -> Markup:
     counts, edges, label = position_counts(sites, lengths)
     even = len(sites) * np.diff(edges) / np.ptp(edges)
-    return plots.histogram(counts, edges, expected=even, x_label=label, y_label="sites", width=380)
+    return plots.histogram(counts, edges, expected=even, x_label=label, y_label="sites", width=380, height=150)
 
 
 def count_plot(sites: Sites, sequence_count: int) -> Markup:
     per_sequence = np.bincount(sites.sequence, minlength=sequence_count)
     counts = np.bincount(np.minimum(per_sequence, MOST_PER_SEQUENCE), minlength=3)
     labels = [f"{count}+" if count == MOST_PER_SEQUENCE else count for count in range(len(counts))]
-    return plots.bars(counts, labels, x_label="sites in the sequence", y_label="sequences", width=270)
+    return plots.bars(counts, labels, x_label="sites in the sequence", y_label="sequences", width=380, height=120)
 
 
 def site_map(motifs: Sequence[Motif], catalogue: Catalogue) -> Markup | None:
@@ -51,7 +51,7 @@ def site_map(motifs: Sequence[Motif], catalogue: Catalogue) -> Markup | None:
     if len(catalogue.ids) > MAP_SEQUENCES or not 0 < sum(len(motif.sites) for motif in motifs) <= MAP_SITES:
         return None
     labels, longest = [plots.shortened(name) for name in catalogue.ids], int(catalogue.lengths.max())
-    left, pixels = plots.LABEL_LETTER * max(map(len, labels)) + 16, MAP_WIDTH / longest
+    left, pixels = svg.LETTER_WIDTH * max(map(len, labels)) + 16, MAP_WIDTH / longest
     parts = []
     for row, (label, length) in enumerate(zip(labels, catalogue.lengths.tolist(), strict=True)):
         level = (row + 0.5) * MAP_ROW

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from markupsafe import Markup, escape
 
 AXIS_COLOUR = "#555"
+LETTER_WIDTH = 7.5  # pixels; enough for a label in capitals
 
 
 def document(width: float, height: float, label: str, parts: Iterable[str], kind: str, scale: float = 1) -> Markup:
