@@ -72,6 +72,7 @@ def _polyline(xs: list[float], ys: list[float]) -> str:
 
 
 def _columns(axes: _Axes, lefts: Numbers, rights: Numbers, values: Numbers, highlight: Numbers) -> list[str]:
+    values = np.nan_to_num(values)
     zero, paths = axes.y([0])[0], {BLUE: "", VERMILION: ""}
     marked = set(np.asarray(highlight).tolist())
     for index, (left, right, top) in enumerate(zip(axes.x(lefts), axes.x(rights), axes.y(values), strict=True)):
