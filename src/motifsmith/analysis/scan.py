@@ -1,0 +1,198 @@
+"""Scan sequences in chunks, and stream the sites in a fixed order."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from motifsmith.analysis.matcher import STEPS_PER_BIT, Found, Matcher, Scales, known_runs
+from motifsmith.core.arrays import Array
+from motifsmith.core.execution import Progress, no_progress
+from motifsmith.core.motif import Motif
+from motifsmith.core.sequences import Sequences
+from motifsmith.core.sites import Sites
+from motifsmith.core.text import Text
+from motifsmith.stats.false_discovery import log10_qvalues
+from motifsmith.stats.scores import IMPOSSIBLE
+
+# Letters in a chunk: few enough to stay in the cache, and to hold about `CHUNK_HITS` by chance.
+LONGEST_CHUNK, SHORTEST_CHUNK, CHUNK_HITS = 2**19, 2**9, 2**18
+SMALLEST_BATCH = 2**13
+# The best site of a sequence is first sought among about this many.
+LIKELY_BEST = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """A scan that is ready to run. `notes` say what was skipped or estimated."""
+
+    motifs: Sequence[Motif]
+    sequences: Sequences
+    matcher: Matcher
+    scales: Scales
+    best: bool = False
+    qvalues: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Parallel arrays with an entry per site. `motif` is an index, and `scaled` the score from 0 to 1."""
+
+    motif: Array
+    sites: Sites
+    scaled: Array
+    log10_pvalue: Array
+    log10_qvalue: Array | None
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        qvalues = [part.log10_qvalue for part in parts if part.log10_qvalue is not None]
+        return cls(
+            np.concatenate([part.motif for part in parts]),
+            Sites.concatenate([part.sites for part in parts]),
+            np.concatenate([part.scaled for part in parts]),
+            np.concatenate([part.log10_pvalue for part in parts]),
+            np.concatenate(qvalues) if qvalues else None,
+        )
+
+    def __getitem__(self, which: Array | slice) -> Self:
+        qvalues = None if self.log10_qvalue is None else self.log10_qvalue[which]
+        return type(self)(self.motif[which], self.sites[which], self.scaled[which], self.log10_pvalue[which], qvalues)
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """`codes` begin at `origin` in the whole. The chunk owns the sites that start from `start` to before `stop`.
+
+    `bounds` are given when only the best site between each two is wanted. All but `origin` count within `codes`.
+    """
+
+    codes: Array
+    origin: int
+    start: int
+    stop: int
+    bounds: Array | None
+
+
+def scan_chunk(matcher: Matcher, chunk: Chunk, likely: Array | None) -> Found:
+    """One task. Hits come by position, motif and strand, and their positions count from the start of the whole."""
+    if chunk.bounds is None or likely is None:
+        found = matcher.find(Text.from_codes(chunk.codes, matcher.alphabet))
+    else:
+        found = _best_in_chunk(matcher, chunk.codes, chunk.bounds, likely)
+    if len(matcher) > 1 or likely is not None:
+        # Sorting values is several times as fast as sorting indices.
+        keys = found.position.astype(np.int64) << 32 | np.arange(len(found.position))
+        keys.sort()
+        found = found.take(keys & 0xFFFFFFFF)
+    found = found.take(slice(*found.position.searchsorted(np.array([chunk.start, chunk.stop], np.int32))))
+    return found._replace(position=found.position + np.int64(chunk.origin))
+
+
+def _best_in_chunk(matcher: Matcher, codes: Array, bounds: Array, likely: Array) -> Found:
+    """Most sequences have a site at the `likely` thresholds; only the others need every window scored."""
+    found, owners = replace(matcher, thresholds=likely).find(Text.from_codes(codes, matcher.alphabet)).best(bounds)
+    parts, edges, lengths = [found], found.motif.searchsorted(np.arange(len(matcher) + 1)), np.diff(bounds)
+    for motif in np.flatnonzero(likely > matcher.thresholds).tolist():
+        lacking = np.ones(len(lengths), bool)
+        lacking[owners[edges[motif] : edges[motif + 1]]] = False
+        positions = np.flatnonzero(lacking.repeat(lengths)).astype(np.int32)
+        rest = matcher.part(motif, motif + 1).find(Text.from_codes(codes[positions], matcher.alphabet))
+        parts.append(rest._replace(motif=rest.motif + motif, position=positions[rest.position]).best(bounds)[0])
+    found = Found.join(parts)
+    return found.take(np.argsort(found.motif, kind="stable"))
+
+
+def stream_sites(
+    scan: Scan, executor: Executor, *, ahead: int = 4, progress: Progress = no_progress
+) -> Iterator[Batch]:
+    """At least one batch. Sites come by sequence, start, motif and strand; at most `ahead` tasks wait at a time."""
+    scales, qvalues = scan.scales, None
+    if scan.qvalues:
+        qvalues = _log10_qvalues(scan, _run_chunks(replace(scan, best=False), executor, ahead, "counting", progress))
+    chunks = _run_chunks(scan, executor, ahead, "scanning", progress)
+    for found in _merge_best(chunks, scan.sequences) if scan.best else _gather(found for found, _ in chunks):
+        entries = scales.entries(found)
+        sequence, start = scan.sequences.locate(found.position)
+        sites = Sites(sequence, start, found.length.astype(np.int64), found.reverse, found.score / STEPS_PER_BIT)
+        log10_qvalues = None if qvalues is None else qvalues[entries]
+        yield Batch(found.motif, sites, scales.scaled(found), scales.log10_pvalues[entries], log10_qvalues)
+
+
+def _run_chunks(
+    scan: Scan, executor: Executor, ahead: int, step: str, progress: Progress
+) -> Iterator[tuple[Found, int]]:
+    """The hits of each chunk in turn, and the position where the chunk ends."""
+    sequences, scales, total = scan.sequences, scan.scales, len(scan.sequences.codes)
+    strands = 1 + scan.matcher.both_strands
+    matcher = replace(scan.matcher, thresholds=scan.matcher.thresholds + IMPOSSIBLE * ~scales.reachable)
+    rates, likely = 10.0 ** scales.log10_pvalues[scales.offsets[1:] - 1][scales.reachable], None
+    if scan.best:
+        rate = LIKELY_BEST / (strands * min(max(float(np.median(sequences.lengths)), 1), LONGEST_CHUNK))
+        rates, likely = np.minimum(rates, rate), np.maximum(scales.thresholds_at(rate), matcher.thresholds)
+    letters = int(min(max(CHUNK_HITS / (strands * float(rates.sum()) + 1e-9), SHORTEST_CHUNK), LONGEST_CHUNK))
+    overlap = matcher.longest_site
+    waiting: deque[tuple[Future[Found], int]] = deque()
+    try:
+        for start in range(0, total, letters):
+            origin, stop = max(start - overlap, 0), min(start + letters, total)
+            codes, bounds = sequences.codes[origin : stop + overlap], None
+            if scan.best:
+                inner = sequences.offsets[slice(*sequences.offsets.searchsorted([origin + 1, origin + len(codes)]))]
+                bounds = np.concatenate(([0], inner - origin, [len(codes)]))
+            chunk = Chunk(codes, origin, start - origin, stop - origin, bounds)
+            waiting.append((executor.submit(scan_chunk, matcher, chunk, likely), stop))
+            while len(waiting) >= ahead or (waiting and stop == total):
+                future, end = waiting.popleft()
+                yield future.result(), end
+                progress(step, end / total)
+    finally:
+        for future, _ in waiting:
+            future.cancel()
+
+
+def _gather(parts: Iterator[Found]) -> Iterator[Found]:
+    """Join chunks that hold few hits, since each batch has a fixed cost."""
+    held, count = [], 0
+    for part in parts:
+        held.append(part)
+        count += len(part.position)
+        if count >= SMALLEST_BATCH:
+            yield Found.join(held) if len(held) > 1 else part
+            held, count = [], 0
+    if held:
+        yield Found.join(held)
+
+
+def _merge_best(chunks: Iterator[tuple[Found, int]], sequences: Sequences) -> Iterator[Found]:
+    """Hold back the best sites of a sequence until its last chunk has been seen."""
+    held: list[Found] = []
+    for part, end in chunks:
+        found = Found.join([*held, part])
+        owners = sequences.locate(found.position)[0]
+        order = np.lexsort((-found.score, found.motif, owners))
+        first = (np.diff(owners[order], prepend=-1) != 0) | (np.diff(found.motif[order], prepend=-1) != 0)
+        winners = np.sort(order[first])
+        finished = sequences.offsets[owners[winners] + 1] <= end
+        held = [found.take(winners[~finished])]
+        yield found.take(winners[finished])
+
+
+def _log10_qvalues(scan: Scan, chunks: Iterator[tuple[Found, int]]) -> Array:
+    """Benjamini and Hochberg's q-value for each p-value in the scales, each motif over all its windows."""
+    scales, matcher = scan.scales, scan.matcher
+    counts = np.zeros(len(scales.log10_pvalues), np.int64)
+    for found, _ in chunks:
+        np.add.at(counts, scales.entries(found), 1)
+    runs = known_runs(scan.sequences)[1]
+    windows = {width: np.maximum(runs - width + 1, 0).sum() for width in set(matcher.widths.tolist())}
+    qvalues = np.empty(len(counts), np.float32)
+    for motif, width in enumerate(matcher.widths.tolist()):
+        own = slice(*scales.offsets[motif : motif + 2])
+        tests = windows[width] * (1 + matcher.both_strands)
+        qvalues[own] = log10_qvalues(scales.log10_pvalues[own], tests, counts[own].cumsum())
+    return qvalues
