@@ -9,6 +9,8 @@ from motifsmith.core.arrays import Array
 from motifsmith.core.model import Model
 from motifsmith.core.sites import Sites
 
+USUAL_SITE_COUNT = 20  # what the MEME Suite takes a motif to have, when its file does not say
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -60,7 +62,7 @@ class Motif:
     """A motif read from a file has no sites and no summary; its file may give a count and an E-value.
 
     `matches` are the known motifs that it resembles, best first. `factor_class` and `family` describe the
-    factor that binds it, where a database says so.
+    factor that binds it, where a database says so. `score` is the finding tool's own, where higher is better.
     """
 
     id: str
@@ -73,6 +75,7 @@ class Motif:
     matches: tuple[Match, ...] = ()
     factor_class: str = ""
     family: str = ""
+    score: float | None = None
 
     @property
     def alphabet(self) -> Alphabet:
@@ -100,7 +103,7 @@ class Motif:
         return self.summary is not None and self.summary.significant
 
     def to_pandas(self) -> Any:
-        """The probabilities, a row for each position."""
+        """A row for each site."""
         from motifsmith.api.results import motif_frame
 
         return motif_frame(self)

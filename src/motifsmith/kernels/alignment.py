@@ -1,0 +1,169 @@
+"""Align one matrix to thousands, and find what chance alone would score.
+
+Targets of one width form a group, laid out as [strand][position][target]. Query column i against the
+group is then one contiguous block, and adding it to the sums `i` rows earlier scores every offset of
+every target at once. For three targets x, y, z of width 2 and a query of width 2:
+
+    offset              -1          0          1
+    query column 0               x0 y0 z0   x1 y1 z1
+    query column 1   x0 y0 z0    x1 y1 z1
+
+A distance between two columns is kept as one of LEVELS levels. Column i turns a level into the whole
+number of points `(intercepts[i] - level * slope) >> FRACTION_BITS`.
+"""
+
+import numpy as np
+
+from motifsmith.core.arrays import Array
+from motifsmith.kernels.jit import helper, kernel
+
+LEVELS = 2048
+FRACTION_BITS = 16
+OVERLAP_BITS = 8
+BLOCK = 1024  # target columns whose features stay in the first cache
+MOST_POINTS = 136  # the points of one column span at most 101 values; the rest is padding for whole vectors
+
+
+@kernel
+def measure_columns(own: Array, features: Array, root: bool, per_unit: float, scratch: Array, levels: Array) -> None:
+    """The level of each query column against each target column.
+
+    Args:
+        own: (width, 1 + 4k) float32: a constant, then weights.
+        features: (1 + 4k, columns) float32: a constant, then what the weights multiply.
+        root: take the square root of the total.
+        per_unit: levels in a distance of 1.
+        scratch: (2 * BLOCK,) float32.
+        levels: (width, columns) uint16, filled.
+    """
+    gain = np.float32(per_unit)
+    for start in range(0, features.shape[1], BLOCK):
+        count = min(BLOCK, features.shape[1] - start)
+        for column in range(len(own)):
+            totals, constant = features[0, start:], own[column, 0]
+            for row in range(1, len(features), 4):
+                a, b, c, d = own[column, row], own[column, row + 1], own[column, row + 2], own[column, row + 3]
+                first, second = features[row, start:], features[row + 1, start:]
+                third, fourth = features[row + 2, start:], features[row + 3, start:]
+                # Alternate between two halves, since a loop that reads what it writes is not vectorised.
+                summed = scratch[(row & 4) * BLOCK // 4 :]
+                for j in range(count):
+                    summed[j] = totals[j] + constant + a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
+                totals, constant = summed, np.float32(0)
+            found = levels[column, start:]
+            for j in range(count):
+                total = totals[j] if totals[j] > 0 else np.float32(0)
+                level = np.int32((np.sqrt(total) if root else total) * gain + np.float32(0.5))
+                found[j] = level if level < LEVELS else LEVELS - 1
+
+
+@kernel
+def tally_levels(levels: Array, tallies: Array, landmarks: Array) -> None:
+    """Fill the zeroed (width, LEVELS) int32 `tallies`, and each column's lowest, median and highest level."""
+    count = levels.shape[1]
+    for column in range(len(levels)):
+        row, tally = levels[column], tallies[column]
+        for j in range(count):
+            tally[row[j]] += 1
+        lowest = median = highest = seen = 0
+        for level in range(LEVELS):
+            seen += tally[level]
+            lowest += seen == 0
+            median += seen <= (count + 1) // 2
+            highest += seen < count
+        landmarks[column, 0], landmarks[column, 1], landmarks[column, 2] = lowest, min(median, highest), highest
+
+
+@kernel
+def best_alignments(
+    levels: Array, intercepts: Array, slope: int, groups: Array, strands: int, sums: Array, keys: Array, places: Array
+) -> None:
+    """The alignment of each target that has the most points; of equals, the longest.
+
+    Args:
+        groups: (groups, 2) width and number of targets.
+        sums: int32 scratch, as large as all the offsets of the largest group.
+        keys: int32, very low on entry; filled with points << OVERLAP_BITS | overlap.
+        places: int32, filled with offset * 2 + strand.
+    """
+    width, step = len(levels), np.int32(slope)
+    start = done = 0
+    for group in range(len(groups)):
+        length, count = groups[group, 0], groups[group, 1]
+        own_keys, own_places = keys[done:], places[done:]
+        for strand in range(strands):
+            for j in range((width + length - 1) * count):
+                sums[j] = 0
+            for column in range(width):
+                block, shifted, intercept = (
+                    levels[column, start:],
+                    sums[(width - 1 - column) * count :],
+                    intercepts[column],
+                )
+                for j in range(length * count):
+                    shifted[j] += np.int32(intercept - block[j] * step) >> FRACTION_BITS
+            for offset in range(1 - width, length):
+                row, place = sums[(offset + width - 1) * count :], np.int32(offset * 2 + strand)
+                overlap = min(width + offset, length) - max(offset, 0)
+                for j in range(count):
+                    key, best = np.int32((row[j] << OVERLAP_BITS) + overlap), own_keys[j]
+                    own_places[j] += (place - own_places[j]) * (key > best)
+                    own_keys[j] = key if key > best else best
+            start += length * count
+        done += count
+
+
+@helper
+def _unite(either: Array, other: Array, count: int) -> None:
+    """The chance that either of two independent events happens, exact even where both are tiny."""
+    for j in range(count):
+        either[j] += other[j] - either[j] * other[j]
+
+
+@kernel
+def chance_tails(
+    tallies: Array, landmarks: Array, intercepts: Array, slope: int, chances: Array, work: Array, tails: Array
+) -> None:
+    """For each target width, the chance that one strand of a target of random columns gets so many points or more.
+
+    As in Tomtom, the offsets count as independent. A run of query columns that touches an end of the query
+    meets every target at least as wide; any other run meets only targets of its own width.
+
+    Args:
+        chances: (width, MOST_POINTS) zeros; filled with the chance of each number of points above the fewest.
+        work: (2, (width + 2) * MOST_POINTS) ones, for the tail of a run before and after a column joins it.
+        tails: (2, widest target + 1, most points + 1) zeros. The answer is `tails[1, target width, points]`.
+    """
+    width, widest, room = len(tallies), tails.shape[1] - 1, tails.shape[2]
+    for column in range(width):
+        fewest, total = (intercepts[column] - landmarks[column, 2] * slope) >> FRACTION_BITS, 0
+        for level in range(LEVELS):
+            total += tallies[column, level]
+        gained = mass = 0
+        for level in range(landmarks[column, 2], landmarks[column, 0] - 1, -1):
+            points = ((intercepts[column] - level * slope) >> FRACTION_BITS) - fewest
+            mass = mass * (points == gained) + tallies[column, level]
+            chances[column, points], gained = mass / total, points
+    for first in range(width):
+        floor = reach = 0
+        for j in range(MOST_POINTS + 1, 2 * MOST_POINTS):
+            work[first & 1, j] = 0
+        for column in range(first, min(width, first + widest)):
+            before, after = work[column & 1], work[~column & 1, MOST_POINTS:]
+            fewest = (intercepts[column] - landmarks[column, 2] * slope) >> FRACTION_BITS
+            spread = ((intercepts[column] - landmarks[column, 0] * slope) >> FRACTION_BITS) - fewest
+            floor, reach = floor + fewest, reach + spread
+            for j in range(reach + MOST_POINTS):
+                after[j] = 0
+            for k in range(0, spread + 1, 4):
+                a, b, c, d = chances[column, k], chances[column, k + 1], chances[column, k + 2], chances[column, k + 3]
+                earlier = before[MOST_POINTS - k - 3 :]
+                for j in range((reach + 32) & -32):  # whole vectors; the excess stays zero
+                    after[j] += a * earlier[j + 3] + b * earlier[j + 2] + c * earlier[j + 1] + d * earlier[j]
+            # Row [0, n] is for runs of n at an end, [1, n] for inner runs, and [1, 0] for the whole query.
+            length, inner = column - first + 1, (first == 0) == (column == width - 1)
+            _unite(tails[int(inner), length % width], after[-floor:], reach + floor + 1)
+    for length in range(1, widest + 1):
+        _unite(tails[0, length], tails[0, length - 1], room)
+        _unite(tails[0, length], tails[1, 0], room * (length >= width))
+        _unite(tails[1, length], tails[0, length], room)
