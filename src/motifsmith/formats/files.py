@@ -8,14 +8,18 @@ import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, TypeAlias
 
 from motifsmith.core.errors import DataError, UsageError
 
 PathName: TypeAlias = str | os.PathLike[str]
+# Text as blocks of whole lines that end in LF, each with the number of its first line.
+TextBlocks: TypeAlias = Iterable[tuple[int, bytes]]
 
 BLOCK_BYTES = 2**20
+TWO_BIT_MARKS = {b"\x43\x27\x41\x1a": "<", b"\x1a\x41\x27\x43": ">"}  # with their byte orders
 _COMPRESSIONS: dict[bytes, Literal["gz", "bz2", "xz", "zst"]] = {
     b"\x1f\x8b": "gz",
     b"BZh": "bz2",
@@ -46,6 +50,10 @@ def first_bytes(path: PathName, count: int) -> bytes:
             with Path(path).open("rb") as file:
                 return file.read(count)
     return b""
+
+
+def is_two_bit(path: PathName) -> bool:
+    return first_bytes(path, 4) in TWO_BIT_MARKS
 
 
 class InputFile:
@@ -90,16 +98,12 @@ class InputFile:
             raise DataError(f"{self.name} is truncated or damaged ({error}); get it again") from None
 
     def text_blocks(self) -> Iterator[tuple[int, bytes]]:
-        """Blocks of whole lines that end in LF, each with the number of its first line.
-
-        Only a line that is longer than a block is cut.
-        """
+        """The file as `TextBlocks`. Only a line of half a block or more is ever cut."""
         import numpy as np
 
-        line, rest = 1, None
-        for block in self.blocks():
-            if rest is None:
-                block, rest = self._checked_start(block), b""
+        line, rest, text = 1, b"", b"\n"
+        for index, block in enumerate(self.blocks()):
+            block = block if index else self._checked_start(block)
             if b"\0" in block:
                 raise DataError(f"{self.name} is not a text file, or is damaged: it holds zero bytes")
             block = rest + block
@@ -111,7 +115,7 @@ class InputFile:
             if text:
                 yield line, text
                 line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
-        if rest:
+        if rest or not text.endswith(b"\n"):
             yield line, _unix_lines(rest).removesuffix(b"\n") + b"\n"
 
     def _checked_start(self, block: bytes) -> bytes:
@@ -125,6 +129,28 @@ class InputFile:
 
 def _unix_lines(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def as_text_blocks(data: bytes) -> list[tuple[int, bytes]]:
+    return [(1, _unix_lines(data.removeprefix(codecs.BOM_UTF8)).removesuffix(b"\n") + b"\n")]
+
+
+def peek_text(blocks: TextBlocks, name: str) -> tuple[bytes, TextBlocks]:
+    """The start of the text, past blank lines, and the blocks from there on. An empty file is an error."""
+    remaining = iter(blocks)
+    for line, block in remaining:
+        if not block.isspace():
+            return block[: 2**16].lstrip(), chain([(line, block)], remaining)
+    raise DataError(f"{name} is empty; check the step that wrote it")
+
+
+def numbered_lines(blocks: TextBlocks) -> Iterator[tuple[int, str]]:
+    """Each line with its number, decoded and without its ending."""
+    rest = b""
+    for first, block in blocks:
+        whole, ending, rest = (rest + block).rpartition(b"\n")
+        if ending:
+            yield from enumerate(whole.decode(errors="replace").split("\n"), first)
 
 
 def read_bytes(path: PathName) -> bytes:
