@@ -17,7 +17,7 @@ def report(results: PathName | Result, *, output: PathName | None = None) -> str
     page = format_report(results if isinstance(results, Result) else load(results))
     if output is not None:
         path = report_path(output)
-        write_files(path.parent, {path.name: page})
+        write_files(path.parent, {path.name: page}, [results])
     return page
 
 
