@@ -16,18 +16,25 @@ def test_the_local_background_equals_its_definition(seed):
     text = random_text(rng, 120, "AACGT") + random_text(rng, rng.integers(1, 8)) * 12 + random_text(rng, 30, "ACGGT")
     sequences = Sequences.from_strings([text], DNA)
     markov, codes = fit_background(sequences, order=1, both_strands=False), DNA.encode(text).astype(int)
-    expected = []
+
+    def foretold(at):
+        run = np.arange(at - TANDEM_RUN, at)
+        return [
+            codes[at - p] for p in range(1, LONGEST_PERIOD + 1) if run[0] >= p and (codes[run] == codes[run - p]).all()
+        ]
+
+    expected, tails = [], [at for at in range(len(codes)) if codes[at] in foretold(at)]
     for at in range(1, len(codes)):
-        near = np.setdiff1d(np.arange(max(at - NEIGHBOURHOOD, 0), min(at + NEIGHBOURHOOD + 1, len(codes))), at)
+        near = np.setdiff1d(
+            np.arange(max(at - NEIGHBOURHOOD, 0), min(at + NEIGHBOURHOOD + 1, len(codes))), [at, *tails]
+        )
         tilted = markov.transitions[1][codes[at - 1]] * (
             np.bincount(codes[near], minlength=4) / markov.frequencies + 30
         )
         alike = near[(near > 0) & (codes[near - 1] == codes[at - 1])]
         local = (np.bincount(codes[alike], minlength=4) + 50 * tilted / tilted.sum()) / (len(alike) + 50)
-        run = np.arange(at - TANDEM_RUN, at)
-        periods = [p for p in range(1, LONGEST_PERIOD + 1) if run[0] >= p and (codes[run] == codes[run - p]).all()]
-        if periods:
-            local = (1 - TANDEM_TRUST) * local + TANDEM_TRUST * np.eye(4)[codes[at - periods[0]]]
+        if foretold(at):
+            local = (1 - TANDEM_TRUST) * local + TANDEM_TRUST * np.eye(4)[foretold(at)[0]]
         expected.append(np.log(markov.frequencies / local)[codes[at]])
 
     found = LocalBackground(markov, markov.frequencies, 30.0, 50.0).log_corrections(sequences.codes, sequences.offsets)

@@ -59,8 +59,8 @@ def _passing(problem: Problem, population: Population, corpus: Corpus) -> Array:
 
 
 def best_split(problem: Problem, population: Population) -> Split:
-    # Position is left out: a control has no summit.
-    population = population.replace(profiles=np.zeros_like(population.profiles))
+    if problem.has_control:  # which has no summit
+        population = population.replace(profiles=np.zeros_like(population.profiles))
     ours, theirs = (_passing(problem, population, corpus) for corpus in (problem.corpus, problem.negatives))
     units, windows = np.maximum(ours[:, -2:], 1).T
     control_units, control_windows = np.maximum(theirs[:, -2:], 1).T

@@ -8,25 +8,33 @@ import numpy as np
 from motifsmith.core.arrays import Array
 from motifsmith.core.background import Background
 from motifsmith.core.sequences import Sequences
-from motifsmith.kernels.redundancy import SHORTEST_COPY, background_odds, mark_copies, sequence_hashes
+from motifsmith.kernels.redundancy import (
+    CONTINUES,
+    SHORTEST_COPY,
+    background_odds,
+    mark_copies,
+    sequence_hashes,
+    tandem_states,
+)
 from motifsmith.kernels.words import word_numbers
 
 STRENGTHS = (1e9, 1000.0, 300.0, 100.0, 30.0)
 WORD_RARITY = 8  # possible words for each letter of input, so that few are shared by chance
 RELATEDNESS_POWER = 2.0
-WORD_STRENGTHS = STRENGTHS
+WORD_CHOICES = 4  # weaker still, and a cluster of sites would predict itself
 FITTING_LETTERS = 30_000
 SHORTEST_DUPLICATE = 16  # shorter sequences are identical by chance, or because they are bare sites
 
 
 @dataclass(frozen=True, eq=False)
 class LocalBackground:
-    """The strengths are those of `background_odds`."""
+    """The strengths are those of `background_odds`. `gain` is the nats per letter it saves over the frequencies."""
 
     markov: Background
     frequencies: Array
     letter_strength: float = STRENGTHS[0]
     word_strength: float = STRENGTHS[0]
+    gain: float = 0.0
 
     def log_corrections(self, letters: Array, bounds: Array) -> Array:
         """For each letter, log(frequency / local probability); 0 for unknowns."""
@@ -34,8 +42,8 @@ class LocalBackground:
         contexts = np.full(len(letters), size**order, np.int32)
         contexts[order:] = word_numbers(letters, size, order)[: len(letters) - order]
         transitions = np.vstack([self.markov.transitions[-1], self.frequencies])
-        strengths = self.letter_strength, self.word_strength
-        return np.log(background_odds(letters, bounds, contexts, transitions, self.frequencies, *strengths))
+        tandem, strengths = tandem_states(letters, size), (self.letter_strength, self.word_strength)
+        return np.log(background_odds(letters, tandem, bounds, contexts, transitions, self.frequencies, *strengths))
 
     def fitted(self, letters: Array, bounds: Array) -> Self:
         """With the strengths that predict the first of these sequences best."""
@@ -46,7 +54,15 @@ class LocalBackground:
             return float(background.log_corrections(letters, bounds).sum())
 
         best = min((replace(self, letter_strength=strength) for strength in STRENGTHS), key=cost)
-        return min((replace(best, word_strength=strength) for strength in WORD_STRENGTHS), key=cost)
+        best = min((replace(best, word_strength=strength) for strength in STRENGTHS[:WORD_CHOICES]), key=cost)
+        return replace(best, gain=max(-cost(best), 0) / max(np.count_nonzero(letters < len(self.frequencies)), 1))
+
+
+def without_repeats(sequences: Sequences, copies: Array) -> Sequences:
+    """With copies and the tails of tandem repeats unknown, so that they do not shape the Markov model."""
+    size = sequences.alphabet.size
+    repeated = copies.view(bool) | (tandem_states(sequences.codes, size) == CONTINUES)
+    return sequences.with_codes(np.where(repeated, np.uint8(size), sequences.codes))
 
 
 def find_copies(sequences: Sequences, both_strands: bool) -> Array:

@@ -70,6 +70,15 @@ class Population:
         """The fittest members, or all of them, best first."""
         return self[np.argsort(-self.fitness, kind="stable")[:count]]
 
+    def fairest(self, count: int) -> Self:
+        """The fittest plain members and the fittest palindromes, three to one.
+
+        A palindrome has half the parameters, so early in a search it outscores plain motifs that will overtake it.
+        """
+        ranked = self.best()
+        turns = np.where(ranked.mirrored, 3 * np.cumsum(ranked.mirrored), np.cumsum(~ranked.mirrored))
+        return ranked[np.sort(np.argsort(turns, kind="stable")[:count])]
+
 
 def widen(array: Array, columns: int, filler: float) -> Array:
     """Pad the second axis."""

@@ -12,7 +12,7 @@ from motifsmith.core.errors import DataError, UsageError
 from motifsmith.core.sequences import Sequences
 from motifsmith.discovery.column_prior import column_prior, width_priors
 from motifsmith.discovery.corpus import PIECE_LETTERS, SHARD_LETTERS, Corpus, deal_pieces
-from motifsmith.discovery.local_background import LocalBackground, find_copies, relatedness_weights
+from motifsmith.discovery.local_background import LocalBackground, find_copies, relatedness_weights, without_repeats
 from motifsmith.discovery.problem import SMALL_UNITS, Problem
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.settings import Settings
@@ -24,6 +24,7 @@ from motifsmith.stats.markov import fit_background
 SMALL_SLACK, LARGE_SLACK = 4.5, 3.0
 MOST_SHUFFLES, SHUFFLED_SHARDS = 20, 8
 FAMILY, FAMILY_WEIGHTS = 4, (0.5, 20.0)  # proteins from which each is first taken to have at most one site
+NUCLEIC_TOLL, PROTEIN_TOLL, MOST_FORGONE = 0.07, 0.25, 0.11
 RAREST_LETTER = 1e-3
 
 
@@ -55,8 +56,10 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         if given is not None and given.lengths.max(initial=0) < settings.min_width:
             raise DataError(f"no {role} sequence is as long as the narrowest motif, {settings.min_width} letters")
 
-    copying = executor.submit(find_copies, sequences, both_strands)
-    markov = evidence.background or fit_background(sequences, order=2 * alphabet.nucleic, both_strands=both_strands)
+    copies = find_copies(sequences, both_strands)
+    markov = evidence.background or fit_background(
+        without_repeats(sequences, copies), order=2 * alphabet.nucleic, both_strands=both_strands
+    )
     frequencies = np.maximum(markov.strand_frequencies(both_strands), RAREST_LETTER)
     frequencies /= frequencies.sum()
     weights = np.ones(len(sequences)) if evidence.weights is None else evidence.weights
@@ -71,7 +74,6 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
     groups = deal_pieces(lengths, weights, piece_letters, rng)
     text, bounds, _, _ = lay_out(sequences, groups[0])
     background = LocalBackground(markov, frequencies).fitted(text.letters, bounds)
-    copies = copying.result()
     corpus = Corpus.build(sequences, groups, copies, evidence.position_prior, background, executor)
 
     typical = max(int(np.median(groups[0].length)), settings.min_width)
@@ -91,6 +93,8 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         columns=column_prior(frequencies),
         width_priors=width_priors(settings, alphabet.nucleic, both_strands, palindromes),
         sites=sites,
+        # Every column forgoes the background's gain, which says nothing against that column.
+        toll=(NUCLEIC_TOLL if alphabet.nucleic else PROTEIN_TOLL) - min(background.gain, MOST_FORGONE),
     )
     counts = (
         (int((lengths < settings.min_width).sum()), "sequences too short for a motif"),

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from motifsmith.core.arrays import Array
+from motifsmith.core.model import column_information
 from motifsmith.discovery.column_prior import ColumnPrior
 from motifsmith.discovery.population import Population, widen
 from motifsmith.discovery.position_prior import LOG_DENSITIES, LOG_PRIORS
@@ -20,7 +21,8 @@ FLANK = 6  # columns counted on each side, into which a motif may grow
 NO_SITE_FLOOR = 1e-3  # stands for the windows below the threshold when every sequence must have a site
 FEWEST_SITES = 1.5
 EDGE_COST = 2.0  # nats lost when a wider window would push a site off its sequence
-COLUMN_TOLL = 0.02  # nats per site below which a column is not worth its width, however sure
+# Nine in ten known motifs hold this many bits. The column prior, taking columns one by one, misses that.
+USUAL_BITS, COST_PER_MISSING_BIT = 10.0, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,7 @@ class Scorer:
 
     Attributes:
         threshold: nats of log-odds below which a window is taken not to be a site.
+        toll: nats per site that a column must add to be worth its width, however sure.
     """
 
     frequencies: Array
@@ -64,6 +67,7 @@ class Scorer:
     columns: ColumnPrior
     width_priors: Array
     sites: SitePrior
+    toll: float
 
     def strands(self, population: Population) -> Array:
         """A palindrome reads the same on both strands, so one is enough."""
@@ -116,6 +120,9 @@ class Scorer:
             earned += (statistics.count_totals * np.log(site_counts)).sum(axis=1)
             counts_evidence, site_counts = self.sites.update(statistics.count_totals)
             evidence += counts_evidence
+        inside = np.arange(probabilities.shape[1]) < widths[:, None]
+        bits = (column_information(probabilities, self.frequencies) * inside).sum(axis=1)
+        evidence -= COST_PER_MISSING_BIT * np.maximum(USUAL_BITS - bits, 0)
         # A motif that has lost its sites is the background under another name.
         evidence[statistics.site_totals < FEWEST_SITES] = -np.inf
         return population.replace(
@@ -138,7 +145,7 @@ class Scorer:
         scale, emissions, means = self.columns.integrate(counts, spans)
         starts, widths, evidence = np.empty(members, np.int64), np.empty(members, np.int64), np.empty(members)
         best_windows(
-            *(gains + scale, emissions, COLUMN_TOLL * statistics.site_totals, spans, population.mirrored),
+            *(gains + scale, emissions, self.toll * statistics.site_totals, spans, population.mirrored),
             *(FLANK, FLANK * resize, self.columns.edges, self.columns.transitions, self.width_priors),
             *(starts, widths, evidence),
         )

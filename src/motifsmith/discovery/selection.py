@@ -18,6 +18,7 @@ from motifsmith.discovery.refiners.em import converge
 from motifsmith.discovery.richer import TRAINERS
 from motifsmith.discovery.shapes import best_shape
 from motifsmith.discovery.significance import BEYOND_DOUBT, log_evidence
+from motifsmith.discovery.tandems import single_unit
 
 VARIANT = 0.8  # likeness at which a candidate only repeats a chosen motif
 BATCH = 3
@@ -75,6 +76,9 @@ class Selection:
 
     def _take(self, member: Population, evidence: float) -> None:
         problem = self.problem
+        if self.final and (unit := single_unit(problem, member)) is not None:
+            # The search chose the pair, so the pair's evidence stands.
+            member = unit
         if self.final:
             found = TRAINERS[problem.settings.model](problem, best_shape(problem, member, evidence))
         else:

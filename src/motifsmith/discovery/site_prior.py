@@ -15,6 +15,7 @@ HIGHEST_MOST = 50
 USUAL_WEIGHTS, USUAL_DECAY = (1.0, 10.0, 3.0), 0.4
 # A few motifs are in a minority of the sequences. Only a large set can show one, and must not be kept from it.
 MINORITY_WEIGHTS, MINORITY_DECAY, MINORITY_SHARE = (2.0, 1.0), 0.15, 0.01
+MINORITY_SEQUENCES = 80
 SPELLINGS = "auto, oops, zoops, anr, or a prior such as 0.9_0.25, u, b0.5, e0.1_0.6_0.3 or f0_1"
 
 
@@ -51,7 +52,7 @@ class SitePrior:
     def update(self, count_totals: Array) -> tuple[Array, Array]:
         """For (motifs, most + 1) numbers of sequences: their log evidence, and the posterior distribution."""
         choices, shares = self.weights[None], np.ones(1)
-        if self.usual:
+        if self.usual and count_totals.sum(axis=1).max(initial=0) >= MINORITY_SEQUENCES:
             minority = np.r_[MINORITY_WEIGHTS[0], MINORITY_WEIGHTS[1] * MINORITY_DECAY ** np.arange(self.most)]
             choices, shares = np.array([self.weights, minority]), np.array([1 - MINORITY_SHARE, MINORITY_SHARE])
         logs = log_dirichlet_multinomial(count_totals[:, None], choices) + np.log(shares)

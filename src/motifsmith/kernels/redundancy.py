@@ -12,24 +12,45 @@ NEIGHBOURHOOD = 100  # letters on each side that set the local composition
 LONGEST_PERIOD = 7
 TANDEM_RUN = 7  # letters that must repeat before the next is expected to
 TANDEM_TRUST = 0.8
+CONTINUES, BREAKS = 1, 2
 MISMATCH_COST = 2
 DROP = 14  # an alignment ends when its score falls this far below its best
 SHORTEST_COPY = 60  # longer than any motif, so that its sites are not taken for copies
 
 
+@kernel
+def tandem_states(letters: Array, size: int) -> Array:
+    """For each letter: 0, or CONTINUES or BREAKS if the letters before it are a short tandem repeat."""
+    states = np.empty(len(letters), np.uint8)
+    # Byte p of `history` is the letter p + 1 back; byte p of `runs` counts the matches at that distance.
+    ones = U(0x0101010101010101 >> (64 - 8 * LONGEST_PERIOD))
+    history, runs = ones * U(127), U(0)
+    for position in range(len(letters)):
+        letter = U(letters[position])
+        if letter >= size:
+            history, runs, states[position] = ones * U(127), U(0), 0
+            continue
+        same = ~(((history ^ (ones * letter)) + ones * U(127)) >> U(7)) & ones
+        established = ((runs + ones * U(128 - TANDEM_RUN)) >> U(7)) & ones
+        states[position] = CONTINUES if established & same else BREAKS * (established != 0)
+        runs = (runs + ones - established) & (same * U(255))
+        history = ((history << U(8)) | letter) & (ones * U(255))
+    return states
+
+
 @helper
-def _tally(letters: Array, contexts: Array, position: int, change: float, singles: Array, words: Array) -> None:
-    letter = U(letters[U(position)])
-    if letter < len(singles) - 1:
-        context = U(contexts[U(position)])
-        singles[letter] += change
-        words[context, letter] += change
-        words[context, U(len(singles) - 1)] += change
+def _tally(letter: int, context: int, change: float, singles: Array, words: Array) -> None:
+    size = U(len(singles))
+    if letter < size:
+        singles[U(letter)] += change
+        words[U(context), U(letter)] += change
+        words[U(context), size] += change
 
 
 @kernel
 def background_odds(
     letters: Array,
+    tandem: Array,
     bounds: Array,
     contexts: Array,
     transitions: Array,
@@ -40,53 +61,46 @@ def background_odds(
     """For each letter, its frequency over its probability under the local background: (n,) float32.
 
     The Markov prediction is tilted toward the composition nearby, then mixed with the word counts
-    nearby, the letter itself left out of both. Inside a tandem repeat, the repeat is expected to go on.
+    nearby; the letter itself and tandem repeats are left out of both. A repeat is expected to go on.
 
     Args:
+        tandem: from `tandem_states`.
         bounds: where each sequence starts, and where the last ends.
         contexts: for each position, its int32 row of `transitions`.
         letter_strength, word_strength: pseudocounts that hold the local model to the global one.
     """
     size = len(frequencies)
     odds = np.empty(len(letters), np.float32)
-    singles = np.empty(size + 1, np.float64)
+    singles = np.empty(size, np.float64)
     words = np.empty((len(transitions), size + 1), np.float64)
     odds[:], singles[:], words[:] = 1, 0, 0
     rarity = np.empty(size, np.float64)
     for letter in range(size):
         rarity[letter] = 1 / (frequencies[letter] * letter_strength)
-    # Byte p of `history` is the letter p + 1 back; byte p of `runs` counts the matches at that distance.
-    ones = U(0x0101010101010101 >> (64 - 8 * LONGEST_PERIOD))
     for unit in range(len(bounds) - 1):
         start, stop = bounds[unit], bounds[unit + 1]
-        history, runs = ones * U(127), U(0)
         for position in range(start - NEIGHBOURHOOD, stop + NEIGHBOURHOOD + 1):
             if position + NEIGHBOURHOOD < stop:
-                _tally(letters, contexts, position + NEIGHBOURHOOD, 1.0, singles, words)
+                at = U(position + NEIGHBOURHOOD)
+                _tally(letters[at], contexts[at], 1.0 * (tandem[at] != CONTINUES), singles, words)
             if position - NEIGHBOURHOOD > start:
-                _tally(letters, contexts, position - NEIGHBOURHOOD - 1, -1.0, singles, words)
-            if position < start or position >= stop:
+                at = U(position - NEIGHBOURHOOD - 1)
+                _tally(letters[at], contexts[at], -1.0 * (tandem[at] != CONTINUES), singles, words)
+            at = U(position)
+            if position < start or position >= stop or letters[at] >= size:
                 continue
-            letter = U(letters[U(position)])
-            if letter >= size:
-                history, runs = ones * U(127), U(0)
-                continue
-            context = U(contexts[U(position)])
+            letter, context, counted = U(letters[at]), U(contexts[at]), 1.0 * (tandem[at] != CONTINUES)
             own = transitions[context, letter]
-            total = 1 - own * rarity[letter]
+            total = 1 - counted * own * rarity[letter]
             for other in range(size):
                 total += transitions[context, U(other)] * singles[U(other)] * rarity[U(other)]
-            tilted = own * (1 + (singles[letter] - 1) * rarity[letter])
-            probability = ((words[context, letter] - 1) * total + word_strength * tilted) / (
-                (words[context, U(size)] - 1 + word_strength) * total
+            tilted = own * (1 + (singles[letter] - counted) * rarity[letter])
+            probability = ((words[context, letter] - counted) * total + word_strength * tilted) / (
+                (words[context, U(size)] - counted + word_strength) * total
             )
-            same = ~(((history ^ (ones * letter)) + ones * U(127)) >> U(7)) & ones
-            established = ((runs + ones * U(128 - TANDEM_RUN)) >> U(7)) & ones
-            if established:
-                probability = (1 - TANDEM_TRUST) * probability + TANDEM_TRUST * (established & same != 0)
-            runs = (runs + ones - established) & (same * U(255))
-            history = ((history << U(8)) | letter) & (ones * U(255))
-            odds[U(position)] = frequencies[letter] / probability
+            if tandem[at]:
+                probability = (1 - TANDEM_TRUST) * probability + TANDEM_TRUST * (1 - counted)
+            odds[at] = frequencies[letter] / probability
     return odds
 
 

@@ -14,7 +14,7 @@ def refine(problem: Problem, population: Population, rng: np.random.Generator) -
     population = problem.step(population)
     while len(population) > KEPT:
         population = problem.step(problem.step(population))
-        population = problem.distinct(population, max(KEPT, len(population) * 2 // 3))
+        population = problem.distinct(population, len(population)).fairest(max(KEPT, len(population) * 2 // 3))
     return problem.distinct(converge(problem, population, 6), KEPT)
 
 

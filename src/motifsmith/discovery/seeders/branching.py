@@ -11,7 +11,7 @@ NUCLEIC_WIDTHS, PALINDROME_WIDTHS, PROTEIN_WIDTHS = (8, 12, 18), (14, 15, 20, 21
 MOST_STARTS = 3000
 EFFORT = 3e7  # starts times letters
 SEEDS = 64
-CERTAINTY = 0.5
+CERTAINTY = 0.6
 
 
 def seed(problem: Problem, rng: np.random.Generator) -> Population:
@@ -24,7 +24,7 @@ def seed(problem: Problem, rng: np.random.Generator) -> Population:
         width = min(max(width, problem.settings.min_width), problem.settings.max_width)
         windows = np.lib.stride_tricks.sliding_window_view(letters, width)
         known = np.flatnonzero((windows < problem.alphabet.size).all(axis=1))
-        count = starts // len(shapes)
+        count = starts // (4 * len(PALINDROME_WIDTHS) if mirrored else 4)
         if mirrored:
             symmetry = (windows[known] == 3 - windows[known, ::-1]).sum(axis=1) + rng.random(len(known))
             chosen = known[np.argsort(-symmetry)[:count]]
@@ -34,8 +34,8 @@ def seed(problem: Problem, rng: np.random.Generator) -> Population:
         parts.append(problem.population(problem.soften(windows[chosen], certainty), mirrored=mirrored))
     population = problem.step(Population.concatenate(parts), resize=False)
     while len(population) > 2 * SEEDS:
-        population = problem.step(population.best(max(len(population) // 2, 2 * SEEDS)))
-    return problem.distinct(population, SEEDS)
+        population = problem.step(population.fairest(max(len(population) // 2, 2 * SEEDS)))
+    return problem.distinct(population, len(population)).fairest(SEEDS)
 
 
 def _open_letters(shard: Shard) -> Array:
