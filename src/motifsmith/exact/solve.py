@@ -1,0 +1,134 @@
+"""Solve an instance: choose the cheapest engine, run its parts on an executor, and rank what they find."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+
+import numpy as np
+
+from motifsmith.core.errors import UsageError
+from motifsmith.core.execution import Progress, no_progress
+from motifsmith.core.sequences import Sequences
+from motifsmith.exact.instance import CrowdedError, Engine, Instance
+from motifsmith.exact.query import Answers, Query, as_keys
+from motifsmith.exact.sites import SiteFinder
+from motifsmith.exact.voting import Voting
+
+MAX_ANSWERS = 1_000_000
+# A task is long enough to hide its overhead, and short enough for even loads and a prompt interrupt.
+SHORTEST_TASK, LONGEST_TASK, TASKS = 0.01, 0.5, 400
+PENDING = 256
+# Seconds to look one word up, for each letter of the sequences.
+PER_HAMMING_CELL, PER_EDITED_LETTER = 0.012e-9, 2.5e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """An instance with its engine. Making one is quick, and says what solving will take."""
+
+    instance: Instance
+    engine: Engine
+
+    @property
+    def seconds(self) -> float:
+        """Estimated CPU time."""
+        instance, query = self.instance, self.instance.query
+        per_letter = PER_EDITED_LETTER if query.edits else PER_HAMMING_CELL * query.length
+        per_word = 1e-6 + per_letter * len(instance.sequences.codes) * (1 + query.both_strands)
+        return self.engine.seconds + instance.chance.expected() * per_word
+
+
+def plan(sequences: Sequences, query: Query, control: Sequences | None = None) -> Plan:
+    instance = Instance(sequences, control or Sequences.from_strings([], sequences.alphabet), query)
+    if not Voting.suits(instance):
+        raise UsageError("exact search needs nucleotide words of at most 24 letters")
+    return Plan(instance, Voting(instance))
+
+
+def solve(
+    chosen: Plan,
+    executor: Executor,
+    *,
+    top: int | None = None,
+    max_answers: int = MAX_ANSWERS,
+    progress: Progress = no_progress,
+) -> Answers:
+    """Every answer, best first, or the `top` best.
+
+    >>> from motifsmith.core.alphabet import DNA
+    >>> from motifsmith.core.execution import InlineExecutor
+    >>> sequences = Sequences.from_strings(["TTGATTACA", "GATCACAGG", "CGATTAGAC"], DNA)
+    >>> answers = solve(plan(sequences, Query(length=7, distance=1, needed=3)), InlineExecutor())
+    >>> [DNA.decode(word) for word in answers.words], answers.total_distance.tolist()
+    (['GATTACA'], [2])
+    """
+    instance, engine, query = chosen.instance, chosen.engine, chosen.instance.query
+    engine.prepare()
+    task = _Task(engine, SiteFinder(instance.sequences, query), SiteFinder(instance.control, query), top)
+    kept = [task.finder.measure(np.empty((0, query.length), np.uint8))]
+    if instance.misses < 0 and not query.every_site:
+        return kept[0]
+    held, limit = 0, max_answers if top is None else top
+    for done, answers in _run(task, chosen, executor):
+        kept.append(answers)
+        held += len(answers)
+        if held > 2 * limit or done == 1:
+            kept = [Answers.concatenate(kept).best(top)]
+            held = len(kept[0])
+            if held > limit:
+                raise UsageError(
+                    f"{query} has more than {limit:,} answers; lower -d, ask for the best with --top, "
+                    "or raise --max-answers"
+                )
+        progress(f"searching {query}", done)
+    return kept[0]
+
+
+@dataclass(frozen=True, eq=False)
+class _Task:
+    engine: Engine
+    finder: SiteFinder
+    control: SiteFinder
+    top: int | None
+
+    def __call__(self, first: int, last: int) -> Answers | None:
+        """The answers from a range of parts, or None if it has too many candidates."""
+        query = self.finder.query
+        try:
+            words = self.engine.candidates(first, last)
+        except CrowdedError:
+            return None
+        if query.both_strands:
+            flipped = 3 - words[:, ::-1]
+            words = np.where((as_keys(flipped) < as_keys(words))[:, None], flipped, words)
+        words = words[np.unique(as_keys(words), return_index=True)[1]]
+        answers = self.finder.measure(words[self.control.lacks(words)])
+        return answers[answers.sites >= query.needed].best(self.top)
+
+
+def _run(task: _Task, chosen: Plan, executor: Executor) -> Iterator[tuple[float, Answers]]:
+    """The answers of each task, with the share of the parts that is done."""
+    parts, seconds = task.engine.parts, chosen.seconds
+    step = math.ceil(parts * min(max(seconds / TASKS, SHORTEST_TASK), LONGEST_TASK) / max(seconds, SHORTEST_TASK))
+    waiting = deque((first, min(first + step, parts)) for first in range(0, parts, step))
+    running: deque[tuple[int, int, Future[Answers | None]]] = deque()
+    finished = 0
+    try:
+        while waiting or running:
+            if waiting and len(running) < PENDING and not (running and running[0][2].done()):
+                running.append((*waiting[0], executor.submit(task, *waiting.popleft())))
+                continue
+            first, last, future = running.popleft()
+            if (answers := future.result()) is not None:
+                finished += last - first
+                yield finished / parts, answers
+            elif last - first > 1:
+                middle = (first + last) // 2
+                waiting.extendleft([(middle, last), (first, middle)])
+            else:
+                raise UsageError(f"{task.finder.query} has millions of answers around one site; lower -d")
+    finally:
+        for *_, future in running:
+            future.cancel()
