@@ -12,6 +12,7 @@ from motifsmith.core.sites import Sites
 from motifsmith.core.text import MARGIN, Text
 
 LEAST_OVERLAP = 0.25  # of the known site
+FALLING_THRESHOLDS = (0.0, -8.0, -25.0, -np.inf)  # nats
 CHUNK = 2**18  # letters scored at once; every window of them may be a hit
 
 
@@ -122,11 +123,12 @@ def sequence_scores(
     codes, offsets = sequences.codes, sequences.offsets
     if summed:
         return _pooled_scores(model, codes, offsets, frequencies, both_strands, -np.inf, np.logaddexp)
-    # The scorer is fast when few windows pass, so only sequences with no good site have all theirs scored.
-    scores = _pooled_scores(model, codes, offsets, frequencies, both_strands, 0.0, np.maximum)
-    poor, spans = np.isneginf(scores), np.diff(offsets)
-    codes, offsets = codes[np.repeat(poor, spans)], offsets_of(spans[poor])
-    scores[poor] = _pooled_scores(model, codes, offsets, frequencies, both_strands, -np.inf, np.maximum)
+    # The scorer is fast when few windows pass, so the threshold falls only for sequences that have no site yet.
+    scores, pending = np.full(len(sequences), -np.inf), np.arange(len(sequences))
+    for threshold in FALLING_THRESHOLDS:
+        scores[pending] = _pooled_scores(model, codes, offsets, frequencies, both_strands, threshold, np.maximum)
+        poor, spans = np.isneginf(scores[pending]), np.diff(offsets)
+        pending, codes, offsets = pending[poor], codes[np.repeat(poor, spans)], offsets_of(spans[poor])
     return scores
 
 
