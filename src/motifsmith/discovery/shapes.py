@@ -1,10 +1,86 @@
 """Shapes that compete with the plain matrix on evidence."""
 
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from motifsmith.core.errors import UsageError
+from motifsmith.discovery import repeats, significance, spacers
 from motifsmith.discovery.found import Found
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
+from motifsmith.discovery.training import Fit, Step, settle, toll
+
+MOST_STEPS, REFIT_STEPS = 12, 1
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`starts` screens a plain motif, and gives the guesses worth fitting. `share` is the shape's prior."""
+
+    starts: Callable[[Problem, Found, str], list[Found]]
+    step: Step
+    share: float
+    narrowest: int
+
+
+SHAPES = {
+    "direct-repeat": Shape(repeats.starts, repeats.step, 0.04, repeats.NARROWEST_REPEAT),
+    "periodic": Shape(repeats.starts, repeats.step, 0.02, repeats.NARROWEST_PERIODIC),
+    "two-block": Shape(spacers.starts, spacers.step, 0.04, 2 * spacers.NARROWEST_BLOCK),
+}
 
 
 def best_shape(problem: Problem, member: Population, log_evidence: float) -> Found:
     """The chosen member, whose fitness is its log Bayes factor, in the shape with most evidence."""
-    return Found.from_member(member, problem.alphabet, log_evidence)
+    plain, asked = Found.from_member(member, problem.alphabet, log_evidence), problem.settings.shape
+    if asked in SHAPES and problem.settings.max_width < SHAPES[asked].narrowest:
+        raise UsageError(f"--shape {asked} needs a --width of at least {SHAPES[asked].narrowest}")
+    sample = problem.sample(1)
+    fits = [
+        fit
+        for name, shape in SHAPES.items()
+        if asked in ("auto", name)
+        for start in shape.starts(sample, plain, name)
+        if (fit := _fit(sample, start, MOST_STEPS))
+    ]
+    best = max(fits, key=lambda fit: fit.merit, default=None)
+    if best and sample.corpus.letter_count < problem.corpus.letter_count and _wins(sample, best, member):
+        best = _fit(problem, best.found, REFIT_STEPS)
+    elif sample.corpus.letter_count < problem.corpus.letter_count:
+        best = None
+    if not (best and _wins(problem, best, member)):
+        return plain
+    return replace(best.found, log_evidence=_log_evidence(problem, best, plain))
+
+
+def _fit(problem: Problem, start: Found, most_steps: int) -> Fit | None:
+    shape = SHAPES[start.shape]
+    fit = settle(shape.step, problem, start, most_steps)
+    log_prior = math.log(shape.share) if problem.settings.shape == "auto" else 0.0
+    return fit and Fit(fit.found, fit.fitness + log_prior, fit.merit + log_prior)
+
+
+def _wins(problem: Problem, fit: Fit, member: Population) -> bool:
+    if problem.settings.shape != "auto":
+        return True
+    statistics = problem.count(problem.scorer.expect, member, problem.corpus)
+    fitness = problem.scorer.maximise(member, statistics, resize=False).fitness[0]
+    return bool(fit.merit > fitness - toll(statistics) * member.widths[0])
+
+
+def _log_evidence(problem: Problem, fit: Fit, plain: Found) -> float:
+    """The shape's Bayes factor, with its nearest matrix set against the negatives.
+
+    Tied columns find the sites that the plain matrix found, so they keep its E-value: tying would
+    otherwise promote every microsatellite.
+    """
+    free = problem.settings.shape == "auto"
+    if free and fit.found.shape != "two-block":
+        return plain.log_evidence
+    nearest = problem.population([fit.found.model.probabilities])
+    nearest = nearest.replace(site_counts=fit.found.site_counts[None], fitness=np.array([fit.fitness]))
+    own = float(significance.log_evidence(problem, nearest)[0])
+    return max(own, plain.log_evidence) if free else own
