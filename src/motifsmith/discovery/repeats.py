@@ -65,7 +65,9 @@ def step(problem: Problem, found: Found, resize: bool) -> Fit | None:
     log_priors -= EMPTY_END * empty[[first, first + (ties != OUTSIDE).sum(axis=1) - 1]].sum(axis=0)
     _, matrix, evidence = best_ties(problem.scorer, member, statistics, ties, log_priors)
     fitness = rest + evidence
-    return Fit(replace(found, model=Matrix(problem.alphabet, matrix)), fitness, fitness - toll(statistics) * len(matrix))
+    return Fit(
+        replace(found, model=Matrix(problem.alphabet, matrix)), fitness, fitness - toll(statistics) * len(matrix)
+    )
 
 
 def _count(expectation: Expectation) -> tuple[Statistics]:

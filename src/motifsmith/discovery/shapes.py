@@ -39,36 +39,27 @@ def best_shape(problem: Problem, member: Population, log_evidence: float) -> Fou
     if asked in SHAPES and problem.settings.max_width < SHAPES[asked].narrowest:
         raise UsageError(f"--shape {asked} needs a --width of at least {SHAPES[asked].narrowest}")
     sample = problem.sample(1)
-    fits = [
-        fit
-        for name, shape in SHAPES.items()
-        if asked in ("auto", name)
-        for start in shape.starts(sample, plain, name)
-        if (fit := _fit(sample, start, MOST_STEPS))
-    ]
-    best = max(fits, key=lambda fit: fit.merit, default=None)
-    if best and sample.corpus.letter_count < problem.corpus.letter_count and _wins(sample, best, member):
-        best = _fit(problem, best.found, REFIT_STEPS)
-    elif sample.corpus.letter_count < problem.corpus.letter_count:
-        best = None
-    if not (best and _wins(problem, best, member)):
-        return plain
-    return replace(best.found, log_evidence=_log_evidence(problem, best, plain))
+    wanted = [name for name in SHAPES if asked in ("auto", name)]
+    best = _contest(sample, member, [start for name in wanted for start in SHAPES[name].starts(sample, plain, name)])
+    if best and sample.corpus.letter_count < problem.corpus.letter_count:
+        best = _contest(problem, member, [best.found], REFIT_STEPS)
+    return replace(best.found, log_evidence=_log_evidence(problem, best, plain)) if best else plain
 
 
-def _fit(problem: Problem, start: Found, most_steps: int) -> Fit | None:
-    shape = SHAPES[start.shape]
-    fit = settle(shape.step, problem, start, most_steps)
-    log_prior = math.log(shape.share) if problem.settings.shape == "auto" else 0.0
-    return fit and Fit(fit.found, fit.fitness + log_prior, fit.merit + log_prior)
-
-
-def _wins(problem: Problem, fit: Fit, member: Population) -> bool:
-    if problem.settings.shape != "auto":
-        return True
-    statistics = problem.count(problem.scorer.expect, member, problem.corpus)
-    fitness = problem.scorer.maximise(member, statistics, resize=False).fitness[0]
-    return bool(fit.merit > fitness - toll(statistics) * member.widths[0])
+def _contest(problem: Problem, member: Population, starts: list[Found], most_steps: int = MOST_STEPS) -> Fit | None:
+    """The best fit from these starts, unless the member beats them all. A forced shape has no rival."""
+    free, best, rival = problem.settings.shape == "auto", None, -math.inf
+    if free and starts:
+        statistics = problem.count(problem.scorer.expect, member, problem.corpus)
+        rival = problem.scorer.maximise(member, statistics, resize=False).fitness[0]
+        rival -= toll(statistics) * member.widths[0]
+    for start in starts:
+        shape = SHAPES[start.shape]
+        log_prior = math.log(shape.share) if free else 0.0
+        if fit := settle(shape.step, problem, start, most_steps, rival - log_prior):
+            best = Fit(fit.found, fit.fitness + log_prior, fit.merit + log_prior)
+            rival = best.merit
+    return best
 
 
 def _log_evidence(problem: Problem, fit: Fit, plain: Found) -> float:

@@ -73,7 +73,9 @@ def _with_partner(problem: Problem, found: Found) -> TwoBlocks | None:
     matrix, size = found.model.probabilities, problem.alphabet.size
     information = column_information(matrix, problem.frequencies)
     # Only the sharpest stretch: the rest may be the partner, blurred by its moving about.
-    before = np.r_[0, np.cumsum(information - SHARP * information.max())]
+    before = np.r_[
+        0, np.cumsum(np.where(information >= SHARP * information.max(), information, -2 * information.max()))
+    ]
     first, last = np.unravel_index(np.triu(before[1:] - before[:-1, None]).argmax(), (len(matrix), len(matrix)))
     length, span = 4 if problem.alphabet.nucleic else 2, 2 * SPREAD - 1
     reach = min(LONGEST_SPACER, problem.settings.max_width - (last + 1 - first) - length) + length

@@ -17,6 +17,7 @@ from motifsmith.discovery.scorer import COLUMN_TOLL, FLANK, Scorer, Statistics
 from motifsmith.discovery.shard import Posterior, Shard, Weighed
 
 TOLERANCE = 0.2  # nats, plus a thousandth of the evidence
+GRACE = 2  # steps before a motif that is not catching up with its rival is given up
 OUTSIDE = -1  # in a row of ties, a column that the motif leaves out
 
 
@@ -33,18 +34,20 @@ class Fit:
 Step: TypeAlias = Callable[[Problem, Found, bool], Fit | None]
 
 
-def settle(step: Step, problem: Problem, found: Found, most_steps: int) -> Fit | None:
-    """Step until the evidence stops rising, then once more with the ends held."""
+def settle(step: Step, problem: Problem, found: Found, most_steps: int, rival: float = -math.inf) -> Fit | None:
+    """Step until the evidence stops rising, then once more with the ends held. None unless it beats `rival`."""
     before = -math.inf
-    for _ in range(most_steps):
+    for taken in range(most_steps):
         if (fit := step(problem, found, True)) is None or not math.isfinite(fit.fitness):
+            return None
+        if taken >= GRACE and fit.merit + (most_steps - taken) * max(fit.merit - before, 0) < rival:
             return None
         found = fit.found
         if abs(fit.merit - before) < TOLERANCE + 1e-3 * abs(fit.merit):
             break
         before = fit.merit
     fit = step(problem, found, False)
-    return fit if fit and math.isfinite(fit.fitness) else None
+    return fit if fit and fit.merit > rival else None
 
 
 @dataclass(frozen=True, eq=False)
