@@ -52,7 +52,7 @@ def _contest(problem: Problem, member: Population, starts: list[Found], most_ste
     if free and starts:
         statistics = problem.count(problem.scorer.expect, member, problem.corpus)
         rival = problem.scorer.maximise(member, statistics, resize=False).fitness[0]
-        rival -= toll(statistics) * member.widths[0]
+        rival -= toll(problem.scorer, statistics) * member.widths[0]
     for start in starts:
         shape = SHAPES[start.shape]
         log_prior = math.log(shape.share) if free else 0.0

@@ -158,7 +158,8 @@ def step(problem: Problem, found: Found, resize: bool) -> Fit | None:
     fits = settings.min_width <= len(model.probabilities) <= settings.max_width
     if not resize and (not fits or (free and weaker < LEAST_BLOCK_BITS)):
         return None
-    return Fit(replace(found, model=model), fitness, fitness - toll(left) * len(model.probabilities))
+    mean_length = model.columns + model.spacers @ np.arange(len(model.spacers))
+    return Fit(replace(found, model=model), fitness, fitness - toll(scorer, left) * mean_length)
 
 
 def _spacer_evidence(spacings: Array) -> float:

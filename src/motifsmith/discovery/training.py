@@ -13,8 +13,9 @@ from motifsmith.core.arrays import Array
 from motifsmith.discovery.found import Found
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
-from motifsmith.discovery.scorer import COLUMN_TOLL, FLANK, Scorer, Statistics
+from motifsmith.discovery.scorer import FLANK, Scorer, Statistics
 from motifsmith.discovery.shard import Posterior, Shard, Weighed
+from motifsmith.kernels.tallies import NEGLIGIBLE
 
 TOLERANCE = 0.2  # nats, plus a thousandth of the evidence
 GRACE = 2  # steps before a motif that is not catching up with its rival is given up
@@ -64,6 +65,11 @@ class Expectation:
     def weight(self) -> Array:
         return self.posterior.sites * self.shard.pieces.weight[self.weighed.unit]
 
+    @property
+    def probable(self) -> Array:
+        """The hits that are worth counting."""
+        return np.flatnonzero(self.weight >= NEGLIGIBLE)
+
     def end(self, width: int, *, last: bool = False) -> Statistics:
         """The statistics of the first or the last `width` letters of each site, with their flanks."""
         hits = self.weighed.hits
@@ -103,9 +109,9 @@ def _any_width(scorer: Scorer) -> Scorer:
     return replace(scorer, width_priors=np.zeros_like(scorer.width_priors))
 
 
-def toll(statistics: Statistics) -> float:
+def toll(scorer: Scorer, statistics: Statistics) -> float:
     """What each column must earn."""
-    return COLUMN_TOLL * float(statistics.site_totals[0])
+    return scorer.toll * float(statistics.site_totals[0])
 
 
 def windows(width: int, first_moves: range, last_moves: range, narrowest: int, widest: int) -> Array:
@@ -136,5 +142,5 @@ def best_ties(
     by_way = replace(statistics, counts=pooled, corrections=np.zeros(pooled.shape[:2]), **shared)
     means, _, evidence = _any_width(scorer).fit_columns(ways, by_way, resize=False)
     evidence = evidence + inside @ corrections + log_priors
-    best = int(np.argmax(evidence - toll(statistics) * inside.sum(axis=1)))
+    best = int(np.argmax(evidence - toll(scorer, statistics) * inside.sum(axis=1)))
     return best, means[best, ties[best, inside[best]]], float(evidence[best])
