@@ -1,0 +1,1 @@
+"""Fit energy matrices to sequences with a measured signal."""

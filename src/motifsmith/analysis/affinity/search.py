@@ -1,0 +1,149 @@
+"""From a table to an assay: seed from the strongest sequences, fit, choose the width, and look for more modes."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from motifsmith.analysis.affinity.assay import Assay, Probes, owners
+from motifsmith.analysis.affinity.fitting import Fit, evaluate, refine
+from motifsmith.core.arrays import Array
+from motifsmith.kernels.words import word_numbers
+from motifsmith.models.energy import Energy
+from motifsmith.stats.markov import reverse_complements
+
+ZONES = 12
+# The search runs on a sample of this many letters, or of this many long sequences.
+SAMPLE_LETTERS, SAMPLE_PROBES = 300_000, 2000
+SEEDS, LONGEST_SPACER, MISMATCH = 3, 14, 2.0
+SEED_STEPS, GROWTH_STEPS, FINAL_STEPS = 5, 8, 8
+FLANK = 2
+# An outer column stays if its energies differ by this chi-square (3 degrees of freedom) and this many kT.
+COLUMN_EVIDENCE, COLUMN_SPREAD = 14.0, 0.08
+MODE_GAIN = 0.02  # the share of the loss that a further mode must remove
+
+
+@dataclass(frozen=True)
+class Limits:
+    min_width: int
+    max_width: int
+    most_modes: int
+
+
+def fit_assay(probes: Probes, limits: Limits, rng: np.random.Generator) -> Assay:
+    zero, strong = np.quantile(probes.signals, [0.5, 1 - max(0.005, 5 / len(probes))])
+    unit = float(strong - zero) or float(np.ptp(probes.signals)) or 1.0
+    probes = replace(probes, signals=(probes.signals - zero) / unit)
+    sample = _sample(probes, rng)
+    fit = refine(Assay((), probes.both_strands, np.zeros(probes.covariates.shape[1])), sample, SEED_STEPS)
+    while len(fit.assay.modes) < limits.most_modes:
+        richer = _add_mode(fit, limits)
+        if fit.assay.modes and not _is_worthwhile(richer, fit):
+            break
+        fit = richer
+    assay = refine(fit.assay, probes, FINAL_STEPS).assay
+    modes = sorted(assay.modes, key=lambda mode: -mode.signal(probes.sequences, probes.both_strands).var())
+    return replace(assay, modes=tuple(modes), ceiling=_ceiling(probes.signals)).rescaled(unit, float(zero))
+
+
+def _ceiling(signals: Array) -> float:
+    """The top of the detector's range, if signals pile up there."""
+    piled = np.count_nonzero(signals > signals.max() - 1e-3)
+    return float(signals.max()) if piled >= max(5, len(signals) / 2000) else math.inf
+
+
+def _sample(probes: Probes, rng: np.random.Generator) -> Probes:
+    """The strongest probes, and a random draw of the rest that is weighted to stand for them all."""
+    size = max(SAMPLE_LETTERS * len(probes) // len(probes.sequences.codes), SAMPLE_PROBES)
+    if size >= len(probes):
+        return probes
+    strong, rest = np.split(np.argsort(-probes.signals, kind="stable"), [size // 3])
+    drawn = rng.choice(rest, size - len(strong), replace=False)
+    weights = np.repeat([1.0, len(rest) / len(drawn)], [len(strong), len(drawn)])
+    return replace(probes[np.r_[strong, drawn]], weights=weights)
+
+
+def _add_mode(fit: Fit, limits: Limits) -> Fit:
+    """Fit a new mode to what the others leave unexplained, then all of them together."""
+    probes, assay = fit.probes, fit.assay
+    linear = probes.covariates @ assay.nonspecific
+    rest = replace(probes, signals=fit.residuals + linear)
+    trials = [refine(replace(assay, modes=(seed,)), rest, SEED_STEPS) for seed in _seeds(fit, limits)]
+    noise = np.max([trial.noise() for trial in trials], axis=0)
+    best = _choose_width(min(trials, key=lambda trial: trial.loss(noise)), limits).assay
+    return refine(replace(best, modes=assay.modes + best.modes), probes, GROWTH_STEPS)
+
+
+def _is_worthwhile(richer: Fit, plain: Fit) -> bool:
+    """By the Bayesian information criterion, and by a gain large enough to matter."""
+    noise, count = np.maximum(richer.noise(), plain.noise()), len(plain.probes)
+    gain = 1 - richer.loss(noise) / plain.loss(noise)
+    return gain > max(MODE_GAIN, (richer.slopes.shape[1] - plain.slopes.shape[1]) * math.log(count) / count)
+
+
+def _seeds(fit: Fit, limits: Limits) -> list[Energy]:
+    """Pairs of three-letter words, at any spacing, that mark the probes with the most unexplained signal."""
+    probes, sequences = fit.probes, fit.probes.sequences
+    excess = np.clip(fit.residuals, -1, 1)
+    triplets = word_numbers(sequences.codes, 4, 3)
+    owner = owners(sequences)[: len(triplets)]
+    pull = (probes.weights * (excess - np.average(excess, weights=probes.weights)))[owner]
+    weight, scores = probes.weights[owner], []
+    for spacer in range(min(LONGEST_SPACER, max(limits.max_width - 6, 0)) + 1):
+        span = 3 + spacer
+        pairs = np.where(owner[span:] == owner[:-span], triplets[:-span] * 65 + triplets[span:], 64)
+        sums, counts = (np.bincount(pairs, x[:-span], 65**2).reshape(65, 65)[:64, :64].ravel() for x in (pull, weight))
+        if probes.both_strands:
+            sums, counts = sums + reverse_complements(sums, 6), counts + reverse_complements(counts, 6)
+            # Keep one word of each complementary pair. A palindrome was counted twice.
+            partner = np.sign(reverse_complements(np.arange(4**6), 6) - np.arange(4**6))
+            sums = sums * np.array([0, math.sqrt(0.5), 1])[partner + 1]
+        scores.append(sums / np.sqrt(counts + 1))
+    best = np.argsort(-np.concatenate(scores), kind="stable")[:SEEDS]
+    return [_seed(probes, *divmod(int(index), 4**6), limits) for index in best]
+
+
+def _seed(probes: Probes, spacer: int, word: int, limits: Limits) -> Energy:
+    letters = np.eye(4)[np.array(np.unravel_index(word, (4,) * 6))]
+    core = np.insert(MISMATCH * (0.25 - letters), [3] * spacer, 0, axis=0)[: limits.max_width]
+    spare = int(np.clip(len(core) + 2 * FLANK, limits.min_width, limits.max_width)) - len(core)
+    energies = np.pad(core, ((spare // 2, spare - spare // 2), (0, 0)))
+    return Energy(probes.sequences.alphabet, energies, float(core.min(axis=1).sum()) - 1.5, np.ones(ZONES))
+
+
+def _choose_width(fit: Fit, limits: Limits) -> Fit:
+    """Keep `FLANK` idle columns on each side while the matrix grows, and drop them at the end."""
+    for _ in range(limits.max_width // FLANK):
+        fit = refine(fit.assay, fit.probes, GROWTH_STEPS)
+        (mode,), (first, end) = fit.assay.modes, _useful_span(fit, limits)
+        flank = min(FLANK, (limits.max_width - (end - first) + 1) // 2)
+        if flank == 0 or (first >= flank and end + flank <= mode.longest_site):
+            break
+        fit = evaluate(replace(fit.assay, modes=(_resized(mode, first - flank, end + flank),)), fit.probes)
+    return evaluate(replace(fit.assay, modes=(_resized(fit.assay.modes[0], *_useful_span(fit, limits)),)), fit.probes)
+
+
+def _useful_span(fit: Fit, limits: Limits) -> tuple[int, int]:
+    """The columns that remain when idle ones are dropped from the ends, weakest first."""
+    energies, covariance = fit.assay.modes[0].energies, fit.covariance()
+    width, contrasts = len(energies), np.diff(np.eye(4), axis=0)
+    blocks = covariance[: 4 * width, : 4 * width].reshape(width, 4, width, 4)[np.arange(width), :, np.arange(width)]
+    differences = energies @ contrasts.T
+    evidence = np.einsum("ci,cij,cj->c", differences, np.linalg.pinv(contrasts @ blocks @ contrasts.T), differences)
+    spread = energies.std(axis=1)
+    useful = (evidence > COLUMN_EVIDENCE) & (spread > COLUMN_SPREAD)
+    first, last = 0, width - 1
+    while last - first >= limits.min_width and (last - first >= limits.max_width or not useful[[first, last]].all()):
+        if (useful[first], spread[first]) < (useful[last], spread[last]):
+            first += 1
+        else:
+            last -= 1
+    return first, last + 1
+
+
+def _resized(mode: Energy, first: int, end: int) -> Energy:
+    """Columns `first` to `end`, which may lie outside the matrix. The potential absorbs those dropped."""
+    before, after = max(-first, 0), max(end - mode.longest_site, 0)
+    padded = np.pad(mode.energies, ((before, after), (0, 0)))
+    kept = replace(mode, energies=padded[first + before : end + before])
+    return replace(kept, potential=mode.potential + mode.log_mean_affinity - kept.log_mean_affinity)

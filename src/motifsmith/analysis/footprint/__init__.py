@@ -1,0 +1,1 @@
+"""Find what evolves slowly in alignments of related species."""
