@@ -13,20 +13,16 @@ import numpy as np
 
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array, offsets_of
-from motifsmith.core.background import Background
 from motifsmith.core.errors import UsageError
 from motifsmith.core.model import Model
-from motifsmith.core.motif import Motif
-from motifsmith.core.sequences import Sequences
+from motifsmith.core.motif import USUAL_SITE_COUNT, Motif
 from motifsmith.core.text import MARGIN, Text
-from motifsmith.kernels.hits import best_hits, count_letters
+from motifsmith.kernels.hits import best_hits
 from motifsmith.models.matrix import Matrix, find_matrix_hits
 from motifsmith.stats.scores import IMPOSSIBLE, RandomWords, estimated_tail, exact_tail
 
 STEPS_PER_BIT = 100
 STEPS_PER_NAT = STEPS_PER_BIT / math.log(2)
-USUAL_SITE_COUNT = 20  # for a motif that gives none
-EVEN_LETTERS = 400  # added to the input's, so that a few short sequences do not set their own background
 
 
 class Found(NamedTuple):
@@ -201,25 +197,3 @@ def _score_words(model: Model, frequencies: Array, words: Array, floor: float) -
     found, scores = found.take(found.position % stride == 0), np.full(len(words), -np.inf)
     np.maximum.at(scores, found.position // stride, found.score.astype(float))
     return scores
-
-
-def composition(sequences: Sequences) -> Background:
-    size = sequences.alphabet.size
-    return Background.from_frequencies(sequences.alphabet, count_letters(sequences.codes, size) + EVEN_LETTERS / size)
-
-
-def known_runs(sequences: Sequences) -> tuple[Array, Array]:
-    """Where each run of known letters starts in the codes, and its length.
-
-    >>> from motifsmith.core.alphabet import DNA
-    >>> [part.tolist() for part in known_runs(Sequences.from_strings(["ACNNG", "TT"], DNA))]
-    [[0, 4, 6], [2, 1, 2]]
-    """
-    codes, size, piece = sequences.codes, sequences.alphabet.size, 2**24
-    edges = np.concatenate(
-        [
-            start + np.flatnonzero(np.diff(codes[start : start + piece] < size, prepend=codes[start - 1] < size))
-            for start in range(0, len(codes), piece)
-        ]
-    )
-    return edges[::2], edges[1::2] - edges[::2]

@@ -1,14 +1,15 @@
 """Scan sequences in chunks, and stream the sites in a fixed order."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from motifsmith.analysis.matcher import STEPS_PER_BIT, Found, Matcher, Scales, known_runs
+from motifsmith.analysis.matcher import STEPS_PER_BIT, Found, Matcher, Scales
+from motifsmith.analysis.pieces import known_runs
 from motifsmith.core.arrays import Array
 from motifsmith.core.execution import Progress, no_progress
 from motifsmith.core.motif import Motif
@@ -27,10 +28,9 @@ LIKELY_BEST = 5
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """A scan that is ready to run. `notes` say what was skipped or estimated."""
+    """A scan that is ready for sequences. `notes` say what was skipped or estimated."""
 
     motifs: Sequence[Motif]
-    sequences: Sequences
     matcher: Matcher
     scales: Scales
     best: bool = False
@@ -42,6 +42,7 @@ class Scan:
 class Batch:
     """Parallel arrays with an entry per site. `motif` is an index, and `scaled` the score from 0 to 1."""
 
+    sequences: Sequences
     motif: Array
     sites: Sites
     scaled: Array
@@ -50,8 +51,10 @@ class Batch:
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """Of batches from the same sequences."""
         qvalues = [part.log10_qvalue for part in parts if part.log10_qvalue is not None]
         return cls(
+            parts[0].sequences,
             np.concatenate([part.motif for part in parts]),
             Sites.concatenate([part.sites for part in parts]),
             np.concatenate([part.scaled for part in parts]),
@@ -61,7 +64,8 @@ class Batch:
 
     def __getitem__(self, which: Array | slice) -> Self:
         qvalues = None if self.log10_qvalue is None else self.log10_qvalue[which]
-        return type(self)(self.motif[which], self.sites[which], self.scaled[which], self.log10_pvalue[which], qvalues)
+        columns = self.motif[which], self.sites[which], self.scaled[which], self.log10_pvalue[which]
+        return type(self)(self.sequences, *columns, qvalues)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,26 +112,34 @@ def _best_in_chunk(matcher: Matcher, codes: Array, bounds: Array, likely: Array)
 
 
 def stream_sites(
-    scan: Scan, executor: Executor, *, ahead: int = 4, progress: Progress = no_progress
+    scan: Scan, parts: Iterable[Sequences], executor: Executor, *, ahead: int = 4, progress: Progress = no_progress
 ) -> Iterator[Batch]:
-    """At least one batch. Sites come by sequence, start, motif and strand; at most `ahead` tasks wait at a time."""
+    """At least one batch for each part. Sites come by sequence, start, motif and strand.
+
+    At most `ahead` tasks wait at a time. Only q-values need all the parts in memory at once.
+    """
     scales, qvalues = scan.scales, None
     if scan.qvalues:
-        qvalues = _log10_qvalues(scan, _run_chunks(replace(scan, best=False), executor, ahead, "counting", progress))
-    chunks = _run_chunks(scan, executor, ahead, "scanning", progress)
-    for found in _merge_best(chunks, scan.sequences) if scan.best else _gather(found for found, _ in chunks):
-        entries = scales.entries(found)
-        sequence, start = scan.sequences.locate(found.position)
-        sites = Sites(sequence, start, found.length.astype(np.int64), found.reverse, found.score / STEPS_PER_BIT)
-        log10_qvalues = None if qvalues is None else qvalues[entries]
-        yield Batch(found.motif, sites, scales.scaled(found), scales.log10_pvalues[entries], log10_qvalues)
+        parts = list(parts)
+        counts, every_site = np.zeros(len(scales.log10_pvalues), np.int64), replace(scan, best=False)
+        for sequences in parts:
+            for found, _ in _run_chunks(every_site, sequences, executor, ahead, "counting", progress):
+                np.add.at(counts, scales.entries(found), 1)
+        qvalues = _log10_qvalues(scan, counts, np.concatenate([known_runs(sequences)[1] for sequences in parts]))
+    for sequences in parts:
+        chunks = _run_chunks(scan, sequences, executor, ahead, f"scanning from {sequences.ids[0]}", progress)
+        for found in _merge_best(chunks, sequences) if scan.best else _gather(found for found, _ in chunks):
+            entries, lengths = scales.entries(found), found.length.astype(np.int64)
+            sites = Sites(*sequences.locate(found.position), lengths, found.reverse, found.score / STEPS_PER_BIT)
+            statistics = scales.log10_pvalues[entries], None if qvalues is None else qvalues[entries]
+            yield Batch(sequences, found.motif, sites, scales.scaled(found), *statistics)
 
 
 def _run_chunks(
-    scan: Scan, executor: Executor, ahead: int, step: str, progress: Progress
+    scan: Scan, sequences: Sequences, executor: Executor, ahead: int, step: str, progress: Progress
 ) -> Iterator[tuple[Found, int]]:
     """The hits of each chunk in turn, and the position where the chunk ends."""
-    sequences, scales, total = scan.sequences, scan.scales, len(scan.sequences.codes)
+    scales, total = scan.scales, len(sequences.codes)
     strands = 1 + scan.matcher.both_strands
     matcher = replace(scan.matcher, thresholds=scan.matcher.thresholds + IMPOSSIBLE * ~scales.reachable)
     rates, likely = 10.0 ** scales.log10_pvalues[scales.offsets[1:] - 1][scales.reachable], None
@@ -182,13 +194,9 @@ def _merge_best(chunks: Iterator[tuple[Found, int]], sequences: Sequences) -> It
         yield found.take(winners[finished])
 
 
-def _log10_qvalues(scan: Scan, chunks: Iterator[tuple[Found, int]]) -> Array:
-    """Benjamini and Hochberg's q-value for each p-value in the scales, each motif over all its windows."""
+def _log10_qvalues(scan: Scan, counts: Array, runs: Array) -> Array:
+    """A q-value for each p-value in the scales, from the `counts` of each and the lengths of the runs of letters."""
     scales, matcher = scan.scales, scan.matcher
-    counts = np.zeros(len(scales.log10_pvalues), np.int64)
-    for found, _ in chunks:
-        np.add.at(counts, scales.entries(found), 1)
-    runs = known_runs(scan.sequences)[1]
     windows = {width: np.maximum(runs - width + 1, 0).sum() for width in set(matcher.widths.tolist())}
     qvalues = np.empty(len(counts), np.float32)
     for motif, width in enumerate(matcher.widths.tolist()):

@@ -1,14 +1,18 @@
 """`scan`: every site of known motifs."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import numpy as np
 
-from motifsmith.analysis.matcher import composition, prepare_motifs
+from motifsmith.analysis.matcher import prepare_motifs
+from motifsmith.analysis.pieces import composition, join
 from motifsmith.analysis.scan import Batch, Scan, stream_sites
 from motifsmith.api.inputs import BackgroundLike, Reader, SequencesLike
 from motifsmith.api.motifs import MotifsLike, read_motifs
@@ -20,7 +24,7 @@ from motifsmith.core.execution import Progress, no_progress, thread_pool, usable
 from motifsmith.core.motif import Motif, format_log10
 from motifsmith.core.sequences import Sequences
 from motifsmith.core.sites import Sites
-from motifsmith.formats.files import PathName, write_files
+from motifsmith.formats.files import PathName, check_output, write_files
 from motifsmith.formats.hits import format_hits
 from motifsmith.formats.table import data_frame
 from motifsmith.stats.scores import RandomWords
@@ -40,12 +44,13 @@ class ScanOptions(TypedDict, total=False):
         min_scaled: the lowest score of a site, on a scale from the motif's worst (0) to its best (1).
         best: report only the best site of each motif in each sequence.
         qvalues: add q-values, at the cost of a second pass.
-        background: sequences, a model or `uniform`. By default, the scanned sequences.
+        background: sequences, a model or `uniform`. By default, the first part of the scanned sequences.
         order: of the Markov background for p-values; 0 by default. Scores use its letter frequencies.
         pseudocount: letters of the background added to each column of a matrix; 0.1 by default.
         alphabet: `dna`, `rna` or `protein`; detected by default.
         strand: `both` or `given`. By default DNA uses both.
-        genome, size: turn regions into sequences, resized if `size` is given.
+        genome: turns regions into sequences.
+        size: letters about each region's summit. By default, the whole region.
     """
 
     pvalue: float | None
@@ -58,7 +63,7 @@ class ScanOptions(TypedDict, total=False):
     alphabet: str
     strand: str
     genome: PathName | None
-    size: int | None
+    size: int | str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +82,7 @@ class ScanResult:
 
     @property
     def sequences(self) -> Sequences:
-        return self._scan.sequences
+        return self._found.sequences
 
     @property
     def notes(self) -> list[str]:
@@ -136,31 +141,47 @@ def scan(
     >>> found.sites.start.tolist(), found.sites.reverse.tolist(), f"{found.pvalue[0]:.1e}"
     ([2, 0], [False, True], '6.1e-05')
     """
-    prepared = prepare_scan(motifs, sequences, **options)
-    return ScanResult(prepared, Batch.concatenate(list(_batches(prepared, threads, progress))))
+    prepared, parts = prepare_scan(motifs, sequences, options)
+    with _workers(threads) as (executor, ahead):
+        batches = list(stream_sites(prepared, [join(list(parts))], executor, ahead=ahead, progress=progress))
+    return ScanResult(prepared, Batch.concatenate(batches))
 
 
-def stream_scan(prepared: Scan, *, threads: int | None = None) -> Iterator[ScanResult]:
-    """The sites of `scan`, a part at a time."""
-    return (ScanResult(prepared, batch) for batch in _batches(prepared, threads, no_progress))
+def stream_scan(
+    motifs: MotifsLike, sequences: SequencesLike, *, threads: int | None = None, **options: Unpack[ScanOptions]
+) -> Iterator[ScanResult]:
+    """The sites of `scan`, a part at a time. The `sequences` of a part may be only some of the input's."""
+    prepared, parts = prepare_scan(motifs, sequences, options)
+    with _workers(threads) as (executor, ahead):
+        for batch in stream_sites(prepared, parts, executor, ahead=ahead):
+            yield ScanResult(prepared, batch)
 
 
 def write_scan(
-    prepared: Scan,
+    motifs: MotifsLike,
+    sequences: SequencesLike,
     output: PathName = "-",
     *,
     format: str = "auto",
     threads: int | None = None,
     progress: Progress = no_progress,
-) -> None:
-    """Stream the sites to a file, which is written whole or not at all, or to standard output for `-`."""
-    with thread_pool(threads) as executor:
-        batches = stream_sites(prepared, executor, ahead=_tasks_ahead(threads), progress=progress)
+    **options: Unpack[ScanOptions],
+) -> list[str]:
+    """Stream the sites to a file, whole or not at all, or to standard output for `-`. Returns the notes."""
+    if not _is_stream(output):
+        inputs = (motifs, sequences, options.get("background"), options.get("genome"))
+        check_output(Path(output).parent, [Path(output).name], inputs)
+    with _workers(threads) as (executor, ahead):
+        prepared, parts = prepare_scan(motifs, sequences, options)
+        batches = stream_sites(prepared, parts, executor, ahead=ahead, progress=progress)
         _write(output, format_hits(prepared, batches, _format_for(output, format)))
+    return prepared.notes
 
 
-def prepare_scan(motifs: MotifsLike, sequences: SequencesLike, **options: Unpack[ScanOptions]) -> Scan:
-    """Read the inputs, and work out each motif's threshold and p-values."""
+def prepare_scan(
+    motifs: MotifsLike, sequences: SequencesLike, options: ScanOptions
+) -> tuple[Scan, Iterable[Sequences]]:
+    """Each motif's threshold and p-values, and the sequences, of which only the first part has been read."""
     if unknown := options.keys() - ScanOptions.__annotations__.keys():
         raise TypeError(f"scan() got an unexpected keyword argument {min(unknown)!r}")
     pvalue, min_scaled, best = options.get("pvalue"), options.get("min_scaled"), options.get("best", False)
@@ -170,15 +191,19 @@ def prepare_scan(motifs: MotifsLike, sequences: SequencesLike, **options: Unpack
         raise UsageError(f"--pvalue must be above 0 and at most 1, not {pvalue}")
     if min_scaled is not None and not 0 <= min_scaled <= 1:
         raise UsageError(f"--min-scaled must be from 0 to 1, not {min_scaled}")
-    reader, named = Reader(), options.get("alphabet", "auto")
-    if named != "auto" or not isinstance(sequences, Sequences):  # its checksum would take longer than the scan
-        sequences = reader.sequences(sequences, "sequences", None if named == "auto" else alphabet_named(named))
-    both_strands = searches_both_strands(sequences.alphabet, options.get("strand", "auto"))
-    listed = read_motifs(motifs, alphabet=sequences.alphabet, reader=reader)
+    reader = Reader(genome=options.get("genome"), size=options.get("size") or "given")
+    named = options.get("alphabet", "auto")
+    if named == "auto" and isinstance(sequences, Sequences):  # its checksum would take longer than the scan
+        parts = iter([sequences])
+    else:
+        parts = reader.batches(sequences, "sequences", None if named == "auto" else alphabet_named(named))
+    first = next(parts)
+    both_strands = searches_both_strands(first.alphabet, options.get("strand", "auto"))
+    listed = read_motifs(motifs, alphabet=first.alphabet, reader=reader)
     if not listed:
         raise DataError("there is no motif to scan with")
     order = options.get("order", 0)
-    background = _background(reader, options.get("background"), sequences, both_strands, order)
+    background = _background(reader, options.get("background"), first, both_strands, order)
     matcher, scales = prepare_motifs(
         listed,
         RandomWords.from_background(background, order, both_strands),
@@ -199,7 +224,7 @@ def prepare_scan(motifs: MotifsLike, sequences: SequencesLike, **options: Unpack
         notes.append(message)
     if matcher.others:
         notes.append(f"p-values of {_some(listed, list(matcher.others))} are estimates from a sample of order-0 words")
-    return Scan(listed, sequences, matcher, scales, best, options.get("qvalues", False), notes)
+    return Scan(listed, matcher, scales, best, options.get("qvalues", False), notes), chain([first], parts)
 
 
 def _background(
@@ -220,13 +245,11 @@ def _some(motifs: Sequence[Motif], indices: list[int]) -> str:
     return f"motif {names}" if len(indices) == 1 else f"{len(indices):,} motifs ({names}{', ...' * (len(indices) > 3)})"
 
 
-def _tasks_ahead(threads: int | None) -> int:
-    return 2 * (threads or usable_cores()) - 1
-
-
-def _batches(prepared: Scan, threads: int | None, progress: Progress) -> Iterator[Batch]:
+@contextmanager
+def _workers(threads: int | None) -> Iterator[tuple[Executor, int]]:
+    """An executor, and how many waiting tasks keep it busy."""
     with thread_pool(threads) as executor:
-        yield from stream_sites(prepared, executor, ahead=_tasks_ahead(threads), progress=progress)
+        yield executor, 2 * (threads or usable_cores()) - 1
 
 
 def _format_for(path: PathName, format: str) -> str:
@@ -234,13 +257,20 @@ def _format_for(path: PathName, format: str) -> str:
     return endings.get(Path(path).suffix.lower(), "tsv") if format == "auto" else format
 
 
+def _is_stream(output: PathName) -> bool:
+    """Renaming a finished file over a pipe or a device would destroy it."""
+    path = Path(output)
+    is_descriptor = path.parts[:2] == ("/", "dev") and path.is_symlink()  # such as /dev/stdout
+    return str(output) == "-" or path.is_fifo() or path.is_char_device() or is_descriptor
+
+
 def _write(output: PathName, pieces: Iterator[bytes]) -> None:
     path = Path(output)
     if str(output) == "-":
         sys.stdout.flush()
         sys.stdout.buffer.writelines(pieces)
-    elif path.is_fifo() or path.is_char_device():  # renaming a file over it would destroy it
-        with path.open("wb") as file:
+    elif _is_stream(path):
+        with path.open("ab") as file:
             file.writelines(pieces)
     else:
         write_files(path.parent, {path.name: pieces})  # type: ignore[dict-item]

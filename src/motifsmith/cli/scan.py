@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from motifsmith.cli import common
+from motifsmith.core.execution import no_progress
 
 
 @click.command("scan")
@@ -19,21 +20,20 @@ from motifsmith.cli import common
 @click.option("--background", metavar="FILE", help="Sequences, a model file or `uniform`. By default, the input.")
 @click.option("--order", default=0, help="Order of the Markov background for p-values.")
 @click.option("--pseudocount", default=0.1, help="Letters of the background added to each column.")
+@click.option("--genome", metavar="FILE", help="Turns regions into sequences.")
+@click.option("--size", type=int, metavar="N", help="Scan N letters about each summit, not the whole region.")
 @common.alphabet_option
 @common.strand_option
 @common.threads_option
-def command(motifs: str, sequences: str, output: str, format: str, threads: int | None, **options: Any) -> None:
+def command(motifs: str, sequences: str, output: str, **options: Any) -> None:
     """Find every site of known motifs.
 
     MOTIFS is a motif file, a folder of results, an IUPAC word, `jaspar` or `jaspar:CTCF`. SEQUENCES is FASTA
     or FASTQ, or regions with --genome; - is standard input.
     """
-    from motifsmith.api.scan import prepare_scan, write_scan
+    from motifsmith.api.scan import write_scan
 
-    prepared = prepare_scan(motifs, sequences, **options)
-    common.show_notes(prepared.notes)
-    if output == "-":  # a bar would be drawn among the rows
-        write_scan(prepared, output, format=format, threads=threads)
-        return
     with common.progress_bar() as progress:
-        write_scan(prepared, output, format=format, threads=threads, progress=progress)
+        # On standard output, a bar would be drawn among the rows.
+        notes = write_scan(motifs, sequences, output, progress=no_progress if output == "-" else progress, **options)
+    common.show_notes(notes)

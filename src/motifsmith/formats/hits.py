@@ -1,6 +1,7 @@
 """The sites of a scan as TSV, BED6 or GFF3."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby
 from urllib.parse import quote
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from motifsmith.analysis.scan import Batch, Scan
 from motifsmith.core.arrays import Array, offsets_of
 from motifsmith.core.errors import UsageError
+from motifsmith.core.sequences import Sequences
 from motifsmith.formats.table import cell
 from motifsmith.kernels.rows import LETTERS, LONGEST_NUMBER, PIECE, STRIDE, write_rows
 
@@ -21,7 +23,13 @@ def format_hits(scan: Scan, batches: Iterable[Batch], format: str) -> Iterator[b
         raise UsageError(f"unknown format {format!r}; choose tsv, bed or gff")
     if format == "bed" and scan.qvalues:
         raise UsageError("BED has no column for q-values; use --format tsv or gff")
-    return _Writer(scan, *_LAYOUTS[format](scan)).write(batches)
+    header, quoted, labels, fields = _LAYOUTS[format](scan)
+    rows = (
+        piece
+        for sequences, own in groupby(batches, lambda batch: batch.sequences)
+        for piece in _Writer(sequences, scan.matcher.longest_site, quoted, labels, fields).write(own)
+    )
+    return chain([header.encode()], rows)
 
 
 # A layout is a header, how to quote a sequence's name, a label for each motif, and each field with the text after it.
@@ -43,7 +51,7 @@ def _bed(scan: Scan) -> _Layout:
 
 
 def _gff(scan: Scan) -> _Layout:
-    feature = "nucleotide_motif" if scan.sequences.alphabet.nucleic else "polypeptide_motif"
+    feature = "nucleotide_motif" if scan.matcher.alphabet.nucleic else "polypeptide_motif"
     labels = [
         f"Name={_gff_text(motif.id)}" + (f";Alias={_gff_text(motif.name)}" if motif.name else "")
         for motif in scan.motifs
@@ -71,13 +79,18 @@ _KINDS = {
 
 class _Writer:
     def __init__(
-        self, scan: Scan, header: str, quoted: Callable[[str], str], labels: list[str], fields: dict[str, str]
+        self,
+        sequences: Sequences,
+        longest_site: int,
+        quoted: Callable[[str], str],
+        labels: list[str],
+        fields: dict[str, str],
     ) -> None:
-        self.sequences, self.catalogue = scan.sequences, scan.sequences.catalogue
-        self.header, self.fields = header, list(fields)
-        origins, alphabet = scan.sequences.origins, scan.sequences.alphabet
+        self.sequences, self.catalogue = sequences, sequences.catalogue
+        self.fields = list(fields)
+        origins, alphabet = sequences.origins, sequences.alphabet
         groups: dict[str, Sequence[str]] = {
-            "sequence": list(map(quoted, origins.chromosomes if origins else scan.sequences.ids)),
+            "sequence": list(map(quoted, origins.chromosomes if origins else sequences.ids)),
             "motif": labels,
             "strand": "+-",
             "exponent": [f"e{exponent:+03d}" for exponent in range(LOWEST_EXPONENT, 1)],
@@ -93,12 +106,11 @@ class _Writer:
             self.first["after"] + np.arange(len(fields)),
         )
         longest = np.maximum.reduceat(np.diff(self.edges), list(self.first.values()))
-        row = longest[:2].sum() + len(fields) * (LONGEST_NUMBER + longest[-1]) + scan.matcher.longest_site + STRIDE
+        row = longest[:2].sum() + len(fields) * (LONGEST_NUMBER + longest[-1]) + longest_site + STRIDE
         self.rows_at_once = max(min(ROWS_AT_ONCE, 2**24 // int(row)), 1)
         self.out = np.empty(self.rows_at_once * row, np.uint8)
 
     def write(self, batches: Iterable[Batch]) -> Iterator[bytes]:
-        yield self.header.encode()
         tables = self.kinds, self.after, self.pieces, self.edges, self.sequences.codes, self.symbols
         for batch in batches:
             for start in range(0, len(batch.motif), self.rows_at_once):
