@@ -36,8 +36,8 @@ PROTEIN_FAMILIES = (
 PROTEIN_CHAIN = ((0.45, 0.40, 0.15), (0.25, 0.50, 0.25), (0.15, 0.45, 0.40))
 PROTEIN_EDGE = (0.02, 0.4, 0.58)
 # Median and spread of the log-normal prior on width, and the share of motifs that are palindromes.
-PLAIN_WIDTH, PALINDROME_WIDTH, PROTEIN_WIDTH = (10.5, 0.4), (14.0, 0.42), (16.0, 0.5)
-PALINDROME_SHARE = 0.15
+PLAIN_WIDTH, PALINDROME_WIDTH, PROTEIN_WIDTH = (11.0, 0.42), (16.0, 0.4), (16.0, 0.5)
+PALINDROME_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)

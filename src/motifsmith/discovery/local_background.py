@@ -22,6 +22,7 @@ STRENGTHS = (1e9, 1000.0, 300.0, 100.0, 30.0)
 WORD_RARITY = 8  # possible words for each letter of input, so that few are shared by chance
 RELATEDNESS_POWER = 2.0
 WORD_CHOICES = 4  # weaker still, and a cluster of sites would predict itself
+CLEAR_GAIN = 50.0  # nats that adapting must save, because sites are part of what it adapts to
 FITTING_LETTERS = 30_000
 SHORTEST_DUPLICATE = 16  # shorter sequences are identical by chance, or because they are bare sites
 
@@ -46,16 +47,20 @@ class LocalBackground:
         return np.log(background_odds(letters, tandem, bounds, contexts, transitions, self.frequencies, *strengths))
 
     def fitted(self, letters: Array, bounds: Array) -> Self:
-        """With the strengths that predict the first of these sequences best."""
+        """With the greatest strengths that predict the first of these sequences nearly as well as any."""
         bounds = bounds[: max(int(np.searchsorted(bounds, FITTING_LETTERS, "right")), 2)]
         letters = letters[: bounds[-1]]
 
         def cost(background: Self) -> float:
             return float(background.log_corrections(letters, bounds).sum())
 
-        best = min((replace(self, letter_strength=strength) for strength in STRENGTHS), key=cost)
-        best = min((replace(best, word_strength=strength) for strength in STRENGTHS[:WORD_CHOICES]), key=cost)
-        return replace(best, gain=max(-cost(best), 0) / max(np.count_nonzero(letters < len(self.frequencies)), 1))
+        def stiffest(choices: list[Self]) -> Self:
+            costs = np.array([cost(choice) for choice in choices])
+            return choices[int(np.argmax(costs <= costs.min() + CLEAR_GAIN))]
+
+        best = stiffest([replace(self, letter_strength=strength) for strength in STRENGTHS])
+        best = stiffest([replace(best, word_strength=strength) for strength in STRENGTHS[:WORD_CHOICES]])
+        return replace(best, gain=max(-cost(best), 0) / max(int(np.count_nonzero(letters < len(self.frequencies))), 1))
 
 
 def without_repeats(sequences: Sequences, copies: Array) -> Sequences:

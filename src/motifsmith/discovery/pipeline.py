@@ -42,11 +42,12 @@ def _choose(problem: Problem, method: Method, progress: Progress) -> list[Found]
     is_whole = sample.corpus.letter_count == letters
     wanted, significant = settings.motifs or MOST_MOTIFS, -math.log(settings.evalue)
     promising = significant if is_whole else min(significant, -5.0)
-    selection, pool, batch = Selection(sample, is_whole), problem.population([]), FIRST_BATCH
+    plan = method(sample)
+    selection, pool, batch = Selection(sample, is_whole, plan.polish), problem.population([]), FIRST_BATCH
     for round_number in range(wanted):
         progress("searching", 0.1 + 0.7 * (1 - 0.6**round_number))
         rng = np.random.default_rng([settings.seed, round_number])
-        pool = Population.concatenate([pool, propose(selection.problem, method(sample), rng)])
+        pool = Population.concatenate([pool, propose(selection.problem, plan, rng)])
         before = len(selection.members)
         pool = selection.choose(sample.distinct(pool, len(pool)), min(batch, wanted - before), promising)
         taken = len(selection.members) - before
@@ -57,7 +58,7 @@ def _choose(problem: Problem, method: Method, progress: Progress) -> list[Found]
         batch *= 2
     if not is_whole and selection.members:
         progress("refitting on all sequences", 0.8)
-        pool, selection = Population.concatenate(selection.members), Selection(problem, final=True)
-        pool = problem.step(pool)
+        pool, selection = Population.concatenate(selection.members), Selection(problem, True, plan.polish)
+        pool = problem.step(pool, resize=plan.polish)
         selection.choose(pool, wanted, -np.inf if settings.motifs else significant)
     return sorted(selection.found, key=lambda motif: -motif.log_evidence)

@@ -30,11 +30,12 @@ HOPE = 10.0  # nats that a refit may add
 class Selection:
     """`problem` carries the claims of the motifs `found`, which came from the populations of one in `members`.
 
-    Only a `final` selection tries other shapes and models.
+    Only a `final` selection tries other shapes and models. Without `polish`, candidates are tested as they come.
     """
 
     problem: Problem
     final: bool
+    polish: bool
     members: list[Population] = field(default_factory=list)
     found: list[Found] = field(default_factory=list)
 
@@ -58,7 +59,7 @@ class Selection:
                 continue
             stale = np.flatnonzero(np.isnan(evidence))[:BATCH]
             rest = np.setdiff1d(np.arange(len(pool)), stale)
-            refitted = self.problem.step(converge(self.problem, pool[stale], REFIT_STEPS), resize=False)
+            refitted = self.problem.step(converge(self.problem, pool[stale], REFIT_STEPS * self.polish), resize=False)
             pool = Population.concatenate([refitted, pool[rest]])
             evidence = np.r_[log_evidence(self.problem, refitted), evidence[rest]]
         return pool
@@ -76,7 +77,7 @@ class Selection:
 
     def _take(self, member: Population, evidence: float) -> None:
         problem = self.problem
-        if self.final and (unit := single_unit(problem, member)) is not None:
+        if self.final and self.polish and (unit := single_unit(problem, member)) is not None:
             # The search chose the pair, so the pair's evidence stands.
             member = unit
         if self.final:

@@ -122,7 +122,8 @@ def _extend(codes: Array, size: int, here: int, there: int, step: int, reverse: 
 def mark_copies(codes: Array, size: int, both_strands: bool, seed_length: int, table: Array, copies: Array) -> None:
     """Set `copies` to 1 along each long stretch that nearly repeats an earlier one.
 
-    Half of all words, or a quarter in a large input, are chosen by hash as seeds. `table` is uint32 zeros, a power of two long.
+    Half of all words, or a quarter in a large input, are chosen by hash as seeds.
+    `table` is uint32 zeros, a power of two long.
     """
     bits = U(2 if size == 4 else 5)
     word_mask, top = (U(1) << (bits * U(seed_length))) - U(1), bits * U(seed_length - 1)
