@@ -1,17 +1,26 @@
 """A genetic algorithm over matrices, after GAME and GAEM: crossover, mutation, shift, grow and trim."""
 
+from typing import Annotated
+
 import numpy as np
 
 from motifsmith.core.arrays import Array
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.searches.loop import Generations
+from motifsmith.discovery.stage_settings import About
 
 SMALL_BROOD, LARGE_BROOD = 48, 16
 
 
-def rule(problem: Problem, elite: Population, rng: np.random.Generator) -> Generations:
-    brood = SMALL_BROOD if problem.small else LARGE_BROOD
+def rule(
+    problem: Problem,
+    elite: Population,
+    rng: np.random.Generator,
+    *,
+    size: Annotated[int | None, About("children in a generation; fewer on large inputs", 1, 10_000)] = None,
+) -> Generations:
+    brood = size or (SMALL_BROOD if problem.small else LARGE_BROOD)
     while True:
         # Tournaments of two; the elite come best first.
         mothers, fathers = rng.integers(len(elite), size=(2, 2, brood)).min(axis=0)
