@@ -114,15 +114,16 @@ def main() -> None:
     options = parser.parse_args()
     sequences, clock = Reader().sequences(options.path, "sequences", None), time.perf_counter
     motifsmith.scan(options.one, sequences)  # loads the kernels
-    for part in ("one", "many"):
-        if options.only in (None, part):
-            motifs = motifsmith.read_motifs(getattr(options, part))
-            through_python(motifs, sequences, time.process_time if options.cpu else clock)
+    # First, because a child's peak memory is at least its parent's.
     if options.only in (None, "many"):
         whole = time_command(*MOTIFSMITH, "scan", options.many, options.path, "--background", "uniform", "--threads", 1)
         print(
             f"command, {options.many}: {whole.seconds:.2f} s, {whole.cpu_seconds:.2f} CPU s, {whole.megabytes:.0f} MB"
         )
+    for part in ("one", "many"):
+        if options.only in (None, part):
+            motifs = motifsmith.read_motifs(getattr(options, part))
+            through_python(motifs, sequences, time.process_time if options.cpu else clock)
     if options.only in (None, "fimo") and shutil.which("fimo"):
         with tempfile.TemporaryDirectory() as scratch:
             path = plain_copy(options.path, Path(scratch))
