@@ -125,11 +125,11 @@ def _library(motifs: Sequence[Motif], both_strands: bool) -> tuple[Library, Arra
 def _merge(motifs: Sequence[Motif], runs: Sequence[int], both_strands: bool) -> Group:
     """Align all to the best motif and average them; then do so again, against that average."""
     best, (library, norms) = motifs[0], _library(motifs, both_strands)
-    merged = best.probabilities
+    merged, widths = best.probabilities, np.array([motif.width for motif in motifs])
     for _ in range(2):
         alignments, _ = library.align_by_product(merged)
         starts = alignments.offset.max() - alignments.offset
-        sums = np.zeros((max(starts + [motif.width for motif in motifs]), best.alphabet.size))  # noqa: RUF005
+        sums = np.zeros(((starts + widths).max(), best.alphabet.size))
         for motif, start, reverse in zip(motifs, starts, alignments.reverse, strict=True):
             sums[start : start + motif.width] += motif.probabilities[::-1, ::-1] if reverse else motif.probabilities
         covered = np.flatnonzero(sums.sum(axis=1) >= min(len(motifs) / 2, sums.sum(axis=1).max()) - 1e-3)

@@ -1,62 +1,153 @@
 """Accept motifs as files, names or objects."""
 
+import logging
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from motifsmith.api.inputs import Reader
-from motifsmith.core.alphabet import DNA, IUPAC, RNA, Alphabet
+from motifsmith.core.alphabet import DNA, IUPAC, PROTEIN, Alphabet, alphabet_named
 from motifsmith.core.errors import DataError
 from motifsmith.core.motif import Motif
-from motifsmith.core.result import Result
-from motifsmith.formats.files import PathName, display_name
+from motifsmith.core.result import Result, Source
+from motifsmith.formats.biopython import from_biopython, is_biopython
+from motifsmith.formats.files import InputFile, PathName
 from motifsmith.formats.jaspar_core import jaspar_core
-from motifsmith.formats.meme import parse_meme
-from motifsmith.formats.results import parse_results
-from motifsmith.models.matrix import Matrix
+from motifsmith.formats.matrix_values import MotifFile
+from motifsmith.formats.motifs import parse_motifs, with_distinct_ids, word_motif
 
-# A file, a folder of results, `jaspar`, an IUPAC word, a motif or a result, or a list of these.
+# A file or a folder, `jaspar`, an IUPAC word, a motif, a model, a result, a (width, letters) array,
+# a Biopython motif, or a list of these.
 MotifsLike: TypeAlias = PathName | Motif | Result | Iterable[Any]
+
+LARGEST_FILE = 500 * 2**20
+# The file that stands for a tool's output folder.
+_MAIN_FILES = ("results.json", "motifs.meme", "meme.txt", "streme.txt", "dreme.txt", "homerMotifs.all.motifs")
+# Few names of missing files look like this.
+_WORD = re.compile(f"[{IUPAC}U]+|[acgtunACGTUN]+")
 
 
 def read_motifs(
-    given: MotifsLike, *, alphabet: Alphabet | None = None, reader: Reader | None = None, role: str = "motifs"
+    given: MotifsLike,
+    *,
+    alphabet: Alphabet | str | None = None,
+    rows: str = "auto",
+    reader: Reader | None = None,
+    role: str = "motifs",
 ) -> list[Motif]:
-    """Motifs with distinct ids. `reader` keeps the checksums and notes.
+    """Read motifs in any format, and give them distinct ids.
 
-    With `alphabet`, DNA and RNA motifs are relabelled to it, and any other mismatch is an error.
+    Args:
+        given: a file, a folder, `jaspar` or a part such as `jaspar:fungi`, an IUPAC word, objects, or a list of these.
+        alphabet: DNA and RNA motifs are relabelled to it, and any other mismatch is an error.
+        rows: `letters` or `positions`: what the rows of a square matrix without labels are.
+        reader: keeps the checksums under `role`, and the notes. Without one, notes are logged.
+
+    >>> read_motifs(["jaspar:Arnt", "CANNTG"])
+    [Motif('MA0004.1', CACGTG), Motif('CANNTG', CANNTG)]
     """
-    motifs = _read(given, alphabet, reader or Reader(), role)
+    letters = alphabet_named(alphabet) if isinstance(alphabet, str) else alphabet
+    return [motif for file in read_motif_files(given, letters, rows, reader, role) for motif in file.motifs]
+
+
+def read_motif_files(
+    given: MotifsLike,
+    alphabet: Alphabet | None = None,
+    rows: str = "auto",
+    reader: Reader | None = None,
+    role: str = "motifs",
+) -> list[MotifFile]:
+    """As `read_motifs`, but with each input's motifs apart."""
+    files = _read(given, alphabet, rows, [] if reader is None else reader.sources, role)
+    motifs = [motif for file in files for motif in (relabel(file.motifs, alphabet) if alphabet else file.motifs)]
+    notes = [note for file in files for note in file.notes]
+    if repeats := len(motifs) - len({motif.id for motif in motifs}):
+        motifs = with_distinct_ids(motifs)
+        notes.append(f"repeated motif ids, given a suffix such as _2: {repeats}")
+    if reader is not None:
+        reader.notes.extend(notes)
+    elif notes:
+        logging.getLogger("motifsmith").warning("note: %s", "; ".join(notes))
+    remaining = iter(motifs)
+    return [replace(file, motifs=list(islice(remaining, len(file.motifs)))) for file in files]
+
+
+def relabel(motifs: Sequence[Motif], alphabet: Alphabet) -> list[Motif]:
+    """The motifs in this alphabet. DNA and RNA stand for each other."""
+    relabelled = []
     for motif in motifs:
-        if alphabet and motif.alphabet.size != alphabet.size:
-            raise DataError(f"motif {motif.id} is {motif.alphabet.name}, but {alphabet.name} is needed here")
-    return [
-        replace(motif, model=motif.model.from_dict(motif.model.to_dict(), alphabet))
-        if alphabet and motif.alphabet != alphabet
-        else motif
-        for motif in motifs
-    ]
+        if (own := motif.alphabet) is not alphabet and own != alphabet:
+            if own.size != alphabet.size:
+                raise DataError(
+                    f"motif {motif.id} is {own.name}, but the rest of the input is {alphabet.name}; give one alphabet"
+                )
+            motif = replace(motif, model=motif.model.from_dict(motif.model.to_dict(), alphabet))
+        relabelled.append(motif)
+    return relabelled
 
 
-def _read(given: MotifsLike, alphabet: Alphabet | None, reader: Reader, role: str) -> list[Motif]:
+def _read(given: Any, alphabet: Alphabet | None, rows: str, sources: list[Source], role: str) -> list[MotifFile]:
+    if isinstance(given, str | os.PathLike):
+        if isinstance(given, str) and (named := _named(given, alphabet)) is not None:
+            return [MotifFile(given, named)]
+        return [_read_file(path, rows, sources, role) for path in _paths(given)]
     if isinstance(given, Motif):
-        return [given]
+        return [MotifFile("memory", [given])]
     if isinstance(given, Result):
-        return given.motifs
+        return [MotifFile("result", given.motifs, given.background, given.both_strands)]
+    if is_biopython(given):
+        return [from_biopython(given)]
+    if hasattr(given, "find_hits"):
+        return [MotifFile("memory", [Motif(given.alphabet.consensus(given.probabilities), given)])]
+    if hasattr(given, "motifs"):  # a simulation, say
+        return [MotifFile("memory", list(given.motifs))]
+    if hasattr(given, "to_csv"):  # a data frame's labels say which way it lies
+        return [parse_motifs(given.to_csv(), "matrix", rows)]
     if isinstance(given, np.ndarray):
-        return [Motif("matrix", Matrix.from_counts(given, alphabet or DNA))]
-    if not isinstance(given, str | os.PathLike):
-        return [motif for part in given for motif in _read(part, alphabet, reader, role)]
-    if isinstance(given, str) and given.lower().partition(":")[0] == "jaspar":
-        return jaspar_core(given.partition(":")[2])
-    if isinstance(given, str) and set(given.upper()) <= set(IUPAC + "U") and not Path(given).exists():
-        return [Motif(given, Matrix.from_word(given, RNA if "U" in given.upper() else DNA))]
-    path = Path(given, "results.json") if Path(given).is_dir() else given
-    data = reader.content(path, role)
-    if data.startswith(b"{"):
-        return parse_results(data, display_name(path)).motifs
-    return parse_meme(data.decode("utf-8-sig", "replace"))
+        return [_from_array(given.T if rows == "letters" else given)]
+    if not isinstance(given, Iterable) or isinstance(given, bytes):
+        raise TypeError(f"cannot read motifs from {type(given).__name__}")
+    return [file for part in given for file in _read(part, alphabet, rows, sources, role)]
+
+
+def _named(given: str, alphabet: Alphabet | None) -> list[Motif] | None:
+    """`jaspar`, or a word that is not the name of a file."""
+    name, _, selection = given.partition(":")
+    if name.lower() == "jaspar":
+        return jaspar_core(selection)
+    is_word = given.isalpha() and given.isupper() if alphabet == PROTEIN else _WORD.fullmatch(given)
+    return [word_motif(given, alphabet)] if is_word and not Path(given).exists() else None
+
+
+def _paths(given: PathName) -> Sequence[PathName]:
+    """A folder stands for its main file, or else for all its files."""
+    if not os.fspath(given) or not Path(given).is_dir():
+        return [given]
+    files = sorted(path for path in Path(given).iterdir() if path.is_file() and not path.name.startswith("."))
+    if not files:
+        raise DataError(f"the folder {given} holds no motif file")
+    return [Path(given, name) for name in _MAIN_FILES if Path(given, name) in files][:1] or files
+
+
+def _read_file(path: PathName, rows: str, sources: list[Source], role: str) -> MotifFile:
+    file, data = InputFile(path), bytearray()
+    for _, block in file.text_blocks():
+        data += block
+        if len(data) > LARGEST_FILE:
+            raise DataError(f"{file.name} is over {LARGEST_FILE >> 20} MB, the limit for a motif file")
+    sources.append(Source(role, file.name, file.checksum.hexdigest()))
+    return parse_motifs(data.decode(errors="replace"), file.name, rows)
+
+
+def _from_array(values: Any) -> MotifFile:
+    if values.ndim != 2 or not len(values) or values.shape[1] not in (DNA.size, PROTEIN.size):
+        raise DataError(f"a motif array must be (width, 4) or (width, 20), not {values.shape}; transpose it")
+    file = MotifFile("the array")
+    file.add("matrix", values.astype(float), DNA if values.shape[1] == DNA.size else PROTEIN, None)
+    return file

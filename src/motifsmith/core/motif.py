@@ -63,6 +63,7 @@ class Motif:
 
     `matches` are the known motifs that it resembles, best first. `factor_class` and `family` describe the
     factor that binds it, where a database says so. `score` is the finding tool's own, where higher is better.
+    `totals` are the counts in each column, where a file gave counts; they need not be equal.
     """
 
     id: str
@@ -76,6 +77,7 @@ class Motif:
     factor_class: str = ""
     family: str = ""
     score: float | None = None
+    totals: Array | None = None
 
     @property
     def alphabet(self) -> Alphabet:
@@ -84,6 +86,13 @@ class Motif:
     @property
     def probabilities(self) -> Array:
         return self.model.probabilities
+
+    @property
+    def counts(self) -> Array:
+        """(width, letters). Without a number of sites, as if there were the usual number."""
+        if self.totals is not None and len(self.totals) == self.width:
+            return self.probabilities * self.totals[:, None]
+        return self.probabilities * (self.site_count or USUAL_SITE_COUNT)
 
     @property
     def width(self) -> int:

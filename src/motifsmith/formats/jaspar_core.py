@@ -43,12 +43,21 @@ def _unpack() -> tuple[list[Motif], list[str]]:
         counts, edges = packed["counts"].astype(float), offsets_of(packed["widths"])
         labels = json.loads(packed["labels"].tobytes())
     columns = Matrix.from_counts(counts).probabilities
-    columns.flags.writeable = False  # every caller shares them
-    site_counts, no_sites = np.maximum.reduceat(counts.sum(axis=1), edges[:-1]).round(2).tolist(), Sites.empty()
+    totals, no_sites = counts.sum(axis=1), Sites.empty()
+    columns.flags.writeable = totals.flags.writeable = False  # every caller shares them
+    site_counts = np.maximum.reduceat(totals, edges[:-1]).round(2).tolist()
+    spans = map(slice, edges[:-1].tolist(), edges[1:].tolist())
     motifs = [
-        Motif(id, Matrix(DNA, columns[start:end]), name, count, None, no_sites, None, (), factor_class, family)
-        for (id, name, factor_class, family, _), start, end, count in zip(
-            labels, edges[:-1].tolist(), edges[1:].tolist(), site_counts, strict=True
+        Motif(
+            id,
+            Matrix(DNA, columns[span]),
+            name,
+            count,
+            sites=no_sites,
+            totals=totals[span],
+            factor_class=kind,
+            family=family,
         )
+        for (id, name, kind, family, _), span, count in zip(labels, spans, site_counts, strict=True)
     ]
     return motifs, [group for *_, group in labels]

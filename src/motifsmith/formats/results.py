@@ -96,6 +96,7 @@ def _restore_motif(stored: dict[str, Any], alphabet: Alphabet) -> Motif:
         factor_class=stored["factor_class"],
         family=stored["family"],
         score=stored["score"],
+        totals=stored["totals"] and np.array(stored["totals"], float),
     )
 
 
