@@ -47,6 +47,16 @@ class Group:
         """How many runs returned this motif."""
         return len({member.run for member in self.members})
 
+    @property
+    def left(self) -> int:
+        """How far the members reach out before the merged motif."""
+        return max(0, *(-member.start for member in self.members))
+
+    @property
+    def columns(self) -> int:
+        """The width of the whole alignment."""
+        return self.left + max(self.motif.width, *(member.start + member.motif.width for member in self.members))
+
 
 def similarity_matrix(motifs: Sequence[Motif], both_strands: bool, executor: Executor | None = None) -> Array:
     """(motifs, motifs) float32: the cosine between centred matrices at their best offset and strand."""

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from motifsmith.analysis.alignment import DISTANCES, Alignments, Centred, Library
+from motifsmith.analysis.alignment import DISTANCES, WIDEST, Alignments, Centred, Library
+from motifsmith.core.alphabet import DNA
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import UsageError
 from motifsmith.core.execution import InlineExecutor
@@ -73,11 +74,13 @@ def compare_motifs(
     top: int | None = None,
     executor: Executor | None = None,
 ) -> Comparison:
-    """For each query, the `top` targets with an E-value of at most `evalue`. Neither list may be empty."""
+    """For each query, the `top` targets with an E-value of at most `evalue`. There must be a target."""
     if distance not in DISTANCES:
         raise UsageError(f"unknown distance {distance!r}; choose {', '.join(DISTANCES)}")
     if not evalue > 0 or (top is not None and top < 1):
         raise UsageError("--evalue must be above 0, and --top at least 1")
+    if not queries:
+        return Comparison(queries, targets, *np.zeros((8, 0), int))
     own, theirs = (Centred.of([motif.probabilities for motif in motifs]) for motifs in (queries, targets))
     library = Library(_smooth(theirs, targets), theirs.edges, DISTANCES[distance], both_strands)
     matrices = np.split(_smooth(own, queries), own.edges[1:-1])
@@ -109,11 +112,14 @@ def _smooth(centred: Centred, motifs: Sequence[Motif]) -> Array:
     return centred.columns * kept[:, None] + 1 / centred.columns.shape[1]
 
 
-def name_motifs(motifs: Sequence[Motif], known: Sequence[Motif], both_strands: bool) -> list[Motif]:
+def name_motifs(motifs: Sequence[Motif], known: Sequence[Motif]) -> list[Motif]:
     """The same motifs, each with its convincing matches and the name of the best."""
+    known = [motif for motif in known if motif.width <= WIDEST]
     if not motifs or not known:
         return list(motifs)
-    comparison = compare_motifs(motifs, known, both_strands=both_strands, evalue=NAMING_PVALUE * len(known))
+    comparison = compare_motifs(
+        motifs, known, both_strands=motifs[0].alphabet == DNA, evalue=NAMING_PVALUE * len(known)
+    )
     named = []
     for index, motif in enumerate(motifs):
         matches = [match for match in comparison.matches(index) if match.similarity >= NAMING_SIMILARITY]

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from typing import Unpack
 
+from motifsmith.analysis.compare import name_motifs
 from motifsmith.api.evidence import InputOptions, gather_evidence
 from motifsmith.api.inputs import Reader, SequencesLike
+from motifsmith.api.motifs import MotifsLike, read_known
 from motifsmith.core.execution import Progress, no_progress, thread_pool
 from motifsmith.core.result import Result
 from motifsmith.discovery import pipeline
@@ -29,6 +31,7 @@ def discover(
     max_sites: int | None = None,
     shape: str = "auto",
     model: str = "matrix",
+    known: MotifsLike | None = "auto",
     seed: int = 0,
     threads: int | None = None,
     progress: Progress = no_progress,
@@ -46,6 +49,7 @@ def discover(
         max_sites: the most sites of one motif in one sequence.
         shape: force a shape. By default, shapes compete on evidence.
         model: the kind of model to train from each motif.
+        known: motifs to name the results after: JASPAR by default for DNA; None or `none` for no names.
         threads: by default, all usable cores. The result does not depend on it.
         options: see `InputOptions` and `MethodOptions`.
     """
@@ -58,11 +62,13 @@ def discover(
         progress("reading", 0.0)
         reader = Reader()
         evidence, input_parameters = gather_evidence(reader, sequences, options, seed)
+        known_motifs, known_label = read_known(known, evidence.sequences.alphabet, reader)
         result = pipeline.run(evidence, settings, method, executor, progress)
     parameters = {
         **{"motifs": motifs, "evalue": evalue, "width": list(widths), "sites": sites, "max_sites": max_sites},
-        **{"shape": shape, "model": model, "seed": seed, **method_parameters, **input_parameters},
+        **{"shape": shape, "model": model, "known": known_label, "seed": seed, **method_parameters, **input_parameters},
     }
+    result = replace(result, motifs=name_motifs(result.motifs, known_motifs))
     result = replace(result, parameters=parameters, sources=reader.sources, notes=reader.notes + result.notes)
     if output is not None:
         result.save(output)

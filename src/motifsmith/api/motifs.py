@@ -13,6 +13,7 @@ import numpy as np
 
 from motifsmith.api.inputs import Reader
 from motifsmith.core.alphabet import DNA, IUPAC, PROTEIN, Alphabet, alphabet_named
+from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError
 from motifsmith.core.motif import Motif
 from motifsmith.core.result import Result, Source
@@ -72,10 +73,35 @@ def read_motif_files(
         notes.append(f"repeated motif ids, given a suffix such as _2: {repeats}")
     if reader is not None:
         reader.notes.extend(notes)
-    elif notes:
-        logging.getLogger("motifsmith").warning("note: %s", "; ".join(notes))
+    else:
+        log_notes(notes)
     remaining = iter(motifs)
     return [replace(file, motifs=list(islice(remaining, len(file.motifs)))) for file in files]
+
+
+def log_notes(notes: Sequence[str]) -> None:
+    if notes:
+        logging.getLogger("motifsmith").warning("note: %s", "; ".join(notes))
+
+
+def join_files(files: Sequence[MotifFile]) -> tuple[list[Motif], Background, bool]:
+    """All the motifs in one alphabet, with the background and strands of the first file that gives them."""
+    motifs = [motif for file in files for motif in file.motifs]
+    backgrounds = [file.background for file in files if file.background]
+    alphabet = motifs[0].alphabet if motifs else backgrounds[0].alphabet if backgrounds else DNA
+    fitting = (replace(found, alphabet=alphabet) for found in backgrounds if found.alphabet.size == alphabet.size)
+    strands = (file.both_strands for file in files if file.both_strands is not None)
+    return relabel(motifs, alphabet), next(fitting, Background.uniform(alphabet)), next(strands, alphabet == DNA)
+
+
+def read_known(known: MotifsLike | None, alphabet: Alphabet, reader: Reader) -> tuple[list[Motif], str]:
+    """Resolve a `--known` option to its motifs, and to a label for the record of the run."""
+    if isinstance(known, str) and known == "auto":
+        known = "jaspar" if alphabet == DNA else None
+    if known is None or (isinstance(known, str) and known.lower() == "none"):
+        return [], "none"
+    label = os.fspath(known) if isinstance(known, str | os.PathLike) else "motifs in memory"
+    return read_motifs(known, alphabet=alphabet, reader=reader, role="known"), label
 
 
 def relabel(motifs: Sequence[Motif], alphabet: Alphabet) -> list[Motif]:

@@ -18,6 +18,7 @@ from motifsmith.cli.method_options import method_options
 @click.option("--max-sites", type=int, help="The most sites of one motif in one sequence.")
 @click.option("--shape", default="auto", help="Force a shape; by default shapes compete on evidence.")
 @click.option("--model", default="matrix", help="The kind of model to train from each motif.")
+@click.option("--known", default="auto", metavar="FILE", help="Motifs to take names from, or none. JASPAR for DNA.")
 @method_options
 @common.seed_option
 @common.threads_option
