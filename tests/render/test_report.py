@@ -108,3 +108,11 @@ def test_without_pandas_the_error_names_the_extra(made_result, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(UsageError, match=r"motifsmith\[pandas\]"):
         made_result().to_pandas()
+
+
+def test_saving_never_replaces_an_input(made_result, tmp_path):
+    regions = tmp_path / "sites.bed"
+    regions.write_text("earlier")
+    with pytest.raises(UsageError, match="is an input"):
+        replace(made_result(), sources=[Source("sequences", str(regions), "0")]).save(tmp_path)
+    assert regions.read_text() == "earlier"

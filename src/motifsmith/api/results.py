@@ -32,6 +32,7 @@ def save(result: Result, folder: PathName) -> None:
             "results.json": format_results(result),
             "report.html": format_report(result),
         },
+        [source.name for source in result.sources],
     )
 
 

@@ -45,7 +45,7 @@ class _Axes:
     def draw(self, marks: list[str], x_ticks: Mapping[float, str] | None = None, whole_y: bool = False) -> Markup:
         if x_ticks is None:
             x_ticks = {tick: svg.tick_label(tick) for tick in svg.round_ticks(*self.x_range, self.width // 55)}
-        y_ticks = svg.round_ticks(*self.y_range, max(self.height // 40, 2), whole_y)
+        y_ticks = svg.round_ticks(*self.y_range, max(self.height // 35, 2), whole_y)
         floor, right = self.height - BOTTOM, self.width - RIGHT
         xs, ys = self.x(list(x_ticks)), self.y(y_ticks)
         parts = [

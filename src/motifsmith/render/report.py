@@ -18,6 +18,7 @@ from motifsmith.render.sites import count_plot, position_plot, site_map
 CARRIED_SITES = 5000  # in the page's downloads, shared among the motifs; this bounds its size
 SHOWN_MATCHES = 4
 LARGEST_FOLD = 1000  # beyond it, a ratio to almost nothing tells no more
+MAIN_ROLES = ("sequences", "genes", "alignment", "table")  # the input that gives the page its title
 ALPHABET_NAMES = {"dna": "DNA", "rna": "RNA", "protein": "protein"}
 SHAPE_NAMES = {"plain": "", "direct-repeat": "direct repeat", "two-block": "two blocks"}
 POSITION_NAMES = {"centre": "central", "start": "near the start", "end": "near the end"}
@@ -44,7 +45,7 @@ class Card:
 
 
 def format_report(result: Result) -> str:
-    inputs = [PurePath(source.name).name for source in result.sources if source.role in ("sequences", "genes")]
+    inputs = [PurePath(source.name).name for source in result.sources if source.role in MAIN_ROLES]
     motifs, background = result.motifs, result.background
     frequencies = zip(result.alphabet.letters, background.frequencies, strict=True)
     return render_page(

@@ -36,14 +36,14 @@ def position_counts(sites: Sites, lengths: Array) -> tuple[Array, Array, str]:
 def position_plot(sites: Sites, lengths: Array) -> Markup:
     counts, edges, label = position_counts(sites, lengths)
     even = len(sites) * np.diff(edges) / np.ptp(edges)
-    return plots.histogram(counts, edges, expected=even, x_label=label, y_label="sites", width=380, height=150)
+    return plots.histogram(counts, edges, expected=even, x_label=label, y_label="sites", width=380, height=140)
 
 
 def count_plot(sites: Sites, sequence_count: int) -> Markup:
     per_sequence = np.bincount(sites.sequence, minlength=sequence_count)
     counts = np.bincount(np.minimum(per_sequence, MOST_PER_SEQUENCE), minlength=3)
     labels = [f"{count}+" if count == MOST_PER_SEQUENCE else count for count in range(len(counts))]
-    return plots.bars(counts, labels, x_label="sites in the sequence", y_label="sequences", width=380, height=120)
+    return plots.bars(counts, labels, x_label="sites in the sequence", y_label="sequences", width=380, height=140)
 
 
 def site_map(motifs: Sequence[Motif], catalogue: Catalogue) -> Markup | None:
