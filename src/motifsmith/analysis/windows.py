@@ -34,8 +34,13 @@ def examples(names: Sequence[str], most: int = 4) -> str:
     return ", ".join(names[:most]) + (", ..." if len(names) > most else "")
 
 
-def on_chromosomes(regions: Regions, name: str, chromosomes: Sequence[str], other: str, notes: list[str]) -> Regions:
-    """The regions of the file `name`, numbered by the chromosomes of `other`; -1 where it has none such."""
+def on_chromosomes(
+    regions: Regions, name: str, chromosomes: Sequence[str], other: str, notes: list[str], required: bool = True
+) -> Regions:
+    """The regions of the file `name`, numbered by the chromosomes of `other`; -1 where it has none such.
+
+    If a match is `required`, having no chromosome in common is an error.
+    """
     exact: dict[str, list[int]] = {}
     for index, chromosome in enumerate(chromosomes):
         exact.setdefault(chromosome, []).append(index)
@@ -58,7 +63,7 @@ def on_chromosomes(regions: Regions, name: str, chromosomes: Sequence[str], othe
             renamed.append(f"{chromosome} as {chromosomes[matches[0]]}")
     if renamed:
         notes.append(f"{name}: {len(renamed):,} chromosome names matched to those of {other} ({examples(renamed, 1)})")
-    if max(numbers) < 0:
+    if required and max(numbers) < 0:
         raise DataError(
             f"{name} ({examples(regions.chromosomes)}) and {other} ({examples(chromosomes)}) "
             "have no chromosome in common; use the same assembly, and the same names, for both"

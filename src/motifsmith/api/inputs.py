@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from motifsmith.core.alphabet import DNA, Alphabet
+from motifsmith.core.alphabet import DNA, Alphabet, searches_both_strands
 from motifsmith.core.arrays import offsets_of
 from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError, UsageError
@@ -72,7 +72,7 @@ class Reader:
 
         A batch holds whole records, and ends soon after it has `letters`: a long chromosome comes alone.
         """
-        top = self._top(role)
+        top = self.top_for(role)
         if isinstance(given, Sequences):
             yield self._adopted(given, role, alphabet, top)
         elif not isinstance(given, str | os.PathLike):
@@ -100,22 +100,27 @@ class Reader:
         self.sources.insert(place, Source(role, file.name, file.checksum.hexdigest()))
 
     def background(
-        self, given: BackgroundLike, alphabet: Alphabet | None, both_strands: bool | None, order: int | None
+        self,
+        given: BackgroundLike,
+        alphabet: Alphabet | None,
+        both_strands: bool | str,
+        order: int | None,
+        role: str = "background",
     ) -> Background:
         """A model, cut to `order`; or one fitted to sequences, to order 3 (1 for protein) when `order` is None.
 
-        The alphabet is detected when it is None. `both_strands` is true for DNA when it is None.
+        The alphabet is detected when it is None; `both_strands` may then be a strand option, such as `auto`.
         """
         from motifsmith.formats.backgrounds import is_background, parse_background
 
         if isinstance(given, Background):
             return _adapted(given, "the background", alphabet, order)
         if not isinstance(given, str | os.PathLike) or is_two_bit(given):
-            return self._fitted(self.batches(given, "background", alphabet), both_strands, order)
-        with self.text(given, "background") as (start, blocks, file):
+            return self._fitted(self.batches(given, role, alphabet), both_strands, order)
+        with self.text(given, role) as (start, blocks, file):
             if is_background(start):
                 return _adapted(parse_background(start, blocks, file.name), file.name, alphabet, order)
-            batches = self._from_text(start, blocks, file, "background", alphabet, BATCH_LETTERS)
+            batches = self._from_text(start, blocks, file, role, alphabet, BATCH_LETTERS)
             return self._fitted(batches, both_strands, order)
 
     @cached_property
@@ -126,8 +131,8 @@ class Reader:
             raise UsageError("this needs a genome; add --genome with a FASTA or 2bit file")
         return GenomeReader(self.genome, "genome", self)
 
-    def _top(self, role: str) -> int | None:
-        """Also checks `size`, so that a mistake shows whatever the input is."""
+    def top_for(self, role: str) -> int | None:
+        """`top`, if it applies. Also checks `size`, so that a mistake shows whatever the input is."""
         if self.size not in (None, "auto", "given") and not (str(self.size).isdecimal() and 0 < int(self.size) < 10**9):
             raise UsageError(f"--size must be a number of letters or the word given, not {self.size!r}")
         if self.top is not None and self.top < 1:
@@ -140,7 +145,7 @@ class Reader:
         if sequences := self._from_regions(start, blocks, file.name, role, alphabet):
             return iter([sequences])
         chunks = sequence_chunks(start, blocks, file.name, self.notes)
-        if most is None and self._top(role) is None:
+        if most is None and self.top_for(role) is None:
             chunks = _refusing_early(chunks, file)
         return self._collected(chunks, file.name, role, alphabet, most)
 
@@ -157,12 +162,12 @@ class Reader:
         if self.genome is None:
             raise DataError(f"{name} holds regions, not sequences; add --genome with a FASTA or 2bit file")
         regions = parse_regions(blocks, layout, name, self.notes)
-        return self.genome_reader.sequences(regions, name, role, alphabet, self.size or "auto", self._top(role))
+        return self.genome_reader.sequences(regions, name, role, alphabet, self.size or "auto", self.top_for(role))
 
     def _collected(
         self, chunks: Iterable[Chunk], name: str, role: str, alphabet: Alphabet | None, letters: int | None
     ) -> Iterator[Sequences]:
-        if top := self._top(role):
+        if top := self.top_for(role):
             self.notes.append(f"{name}: at most the first {top:,} sequences taken")
             chunks = first_records(chunks, top)
         return Collector(name, alphabet, self.mask_lowercase, self.notes).batches(chunks, letters)
@@ -202,7 +207,7 @@ class Reader:
         self.sources.append(Source(role, name, hashlib.sha256(sequences.codes.data).hexdigest()))
         return sequences
 
-    def _fitted(self, batches: Iterable[Sequences], both_strands: bool | None, order: int | None) -> Background:
+    def _fitted(self, batches: Iterable[Sequences], both_strands: bool | str, order: int | None) -> Background:
         from motifsmith.stats.markov import fit_background
 
         sequences, stride = _even_sample(batches)
@@ -211,7 +216,8 @@ class Reader:
         if sequences.codes.min() == sequences.alphabet.size:
             raise DataError("the background's sequences hold only unknown letters; give others")
         order = (3 if sequences.alphabet.nucleic else 1) if order is None else order
-        both_strands = sequences.alphabet == DNA if both_strands is None else both_strands
+        if isinstance(both_strands, str):
+            both_strands = searches_both_strands(sequences.alphabet, both_strands)
         return fit_background(sequences, order=order, both_strands=both_strands)
 
 

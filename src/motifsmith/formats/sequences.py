@@ -43,6 +43,10 @@ def sequence_chunks(start: bytes, blocks: TextBlocks, name: str, notes: list[str
     return plain_chunks(start, blocks, name, notes)
 
 
+def code_table(alphabet: Alphabet, mask_lowercase: bool) -> bytes:
+    return alphabet.code_table[: ord("a") if mask_lowercase else 256].ljust(256, bytes([alphabet.size]))
+
+
 def check_size(name: str, letters: float, sequences: float) -> None:
     for count, most, what in ((letters, MOST_LETTERS, "letters"), (sequences, MOST_SEQUENCES, "sequences")):
         if count > most:
@@ -91,9 +95,7 @@ class Collector:
         if not letters.startswith(START):
             raise DataError(f"{self.name} has letters before its first header; add a line that starts with >")
         self.alphabet = _checked_alphabet(letters, self.name, self.alphabet)
-        table = self.alphabet.code_table
-        if self.mask_lowercase:
-            table = table[: ord("a")] + bytes([self.alphabet.size]) * (256 - ord("a"))
+        table = code_table(self.alphabet, self.mask_lowercase)
         offsets, found, lowercase = np.empty(batch.count + 1, np.int64), 0, 0
         for first in range(0, len(letters), BLOCK_BYTES):
             block = letters[first : first + BLOCK_BYTES]
