@@ -66,7 +66,9 @@ def step(problem: Problem, found: Found, resize: bool) -> Fit | None:
     _, matrix, evidence = best_ties(problem.scorer, member, statistics, ties, log_priors)
     fitness = rest + evidence
     return Fit(
-        replace(found, model=Matrix(problem.alphabet, matrix)), fitness, fitness - toll(problem.scorer, statistics) * len(matrix)
+        replace(found, model=Matrix(problem.alphabet, matrix)),
+        fitness,
+        fitness - toll(problem.scorer, statistics) * len(matrix),
     )
 
 

@@ -17,13 +17,13 @@ from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.refiners.em import converge
 from motifsmith.discovery.richer import TRAINERS
 from motifsmith.discovery.shapes import best_shape
-from motifsmith.discovery.significance import BEYOND_DOUBT, log_evidence
+from motifsmith.discovery.significance import BEYOND_DOUBT, LOOSENESS, log_evidence
 from motifsmith.discovery.tandems import single_unit
 
 VARIANT = 0.8  # likeness at which a candidate only repeats a chosen motif
 BATCH = 3
 REFIT_STEPS = 3
-HOPE = 10.0  # nats that a refit may add
+HOPE = 5.0  # nats that a refit may add
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Selection:
     def _merit(self, pool: Population, evidence: Array) -> Array:
         """Among sure motifs the Bayes factor decides: unlike a test of counts, it prefers a whole to its parts."""
         sure = (evidence >= max(BEYOND_DOUBT, -math.log(self.problem.settings.evalue))) & (not self.problem.has_control)
-        return np.where(sure, pool.fitness, np.fmin(pool.fitness, evidence))
+        return np.where(sure | np.isnan(evidence), pool.fitness + LOOSENESS, evidence)
 
     def _novel(self, pool: Population) -> Array:
         novel = np.isfinite(pool.fitness)

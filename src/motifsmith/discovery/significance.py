@@ -2,7 +2,8 @@
 
 The Bayes factor averages the likelihood ratio over every motif that the prior allows, so on data with
 no motif its expectation is 1, however hard one searches. The expected number of motifs that each carry
-a factor of at least B is therefore at most 1 / B, and that is the E-value.
+a factor of at least B is therefore at most 1 / B. That bound is loose, and we know only a lower bound on
+B, so the E-value is 1 / B less a margin that simulations without motifs show to be safe.
 """
 
 import numpy as np
@@ -12,6 +13,7 @@ from motifsmith.discovery.contrast import best_split
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 
+LOOSENESS = 7.0  # nats; benchmarks/false_alarms.py checks it
 SELECTION_COST = 5.0  # nats for the choice of threshold, and of the motif among those that both sets hold
 BEYOND_DOUBT = 7.0
 POOLED_STEPS = 2
@@ -27,7 +29,8 @@ def log_evidence(problem: Problem, population: Population) -> Array:
     tested = _refit_blind(problem, population) if problem.has_control else population
     contrast = -best_split(problem, tested).log_p - SELECTION_COST
     passed = (contrast >= BEYOND_DOUBT) & (problem.small and not problem.has_control)
-    return np.where(passed, population.fitness, np.minimum(population.fitness, contrast))
+    bound = population.fitness + LOOSENESS
+    return np.where(passed, bound, np.minimum(bound, contrast))
 
 
 def _refit_blind(problem: Problem, population: Population) -> Population:
