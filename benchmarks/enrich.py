@@ -44,7 +44,8 @@ def speed(options, folder):
 
 def rank(options, folder):
     with options.known.open() as file:
-        known = {row["set"]: row["known"].split(",") for row in csv.DictReader(file, delimiter="\t") if row["known"]}
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["known"].startswith("MA")]
+    known = {row["set"]: row["known"].split(",") for row in rows}
     right = Counter()
     for path in options.paths:
         name = path.name.partition(".fa")[0]

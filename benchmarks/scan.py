@@ -1,4 +1,4 @@
-"""Time `scan` beside lightmotif and MOODS through Python and beside FIMO as a command, and compare its hits with FIMO's.
+"""Time `scan` beside lightmotif and MOODS through Python, and beside FIMO as a command, whose hits it compares.
 
 python benchmarks/scan.py sacCer3.fa.gz
 
