@@ -12,6 +12,7 @@ from motifsmith import Sites, UsageError
 from motifsmith.core.alphabet import RNA
 from motifsmith.core.result import Source
 from motifsmith.core.sequences import Origins
+from motifsmith.models.energy import Energy
 from motifsmith.render.sites import position_counts
 
 
@@ -116,3 +117,11 @@ def test_saving_never_replaces_an_input(made_result, tmp_path):
     with pytest.raises(UsageError, match="is an input"):
         replace(made_result(), sources=[Source("sequences", str(regions), "0")]).save(tmp_path)
     assert regions.read_text() == "earlier"
+
+
+def test_a_model_with_a_template_adds_its_own_section(made_result):
+    result = made_result()
+    energy = Energy(result.alphabet, -3.0 * result.motifs[0].probabilities, 0.0, np.ones(3))
+    page = motifsmith.report(replace(result, motifs=[replace(result.motifs[0], model=energy), result.motifs[1]]))
+    first, second = page.split('id="motif-2"')
+    assert ("Energy logo" in first, "Energy logo" in second) == (True, False)
