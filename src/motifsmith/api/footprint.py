@@ -10,6 +10,7 @@ import numpy as np
 
 from motifsmith.analysis.footprint.conservation import Loci, measure_conservation
 from motifsmith.analysis.footprint.neutral import Neutral
+from motifsmith.analysis.footprint.orthologues import with_conserved_sites
 from motifsmith.analysis.footprint.trees import Tree
 from motifsmith.api.evidence import gather_evidence
 from motifsmith.api.inputs import BackgroundLike, Reader
@@ -58,6 +59,7 @@ def footprint(
     reference: str | None = None,
     window: int = 15,
     fdr: float = 0.05,
+    all_sites: bool = False,
     motifs: int | None = None,
     evalue: float = 0.05,
     width: int | str | tuple[int, int] = (NARROWEST, WIDEST),
@@ -80,6 +82,7 @@ def footprint(
         reference: the species whose coordinates and letters are used. By default, the first.
         window: the letters that are tested together.
         fdr: the false discovery rate among the windows that make up the elements.
+        all_sites: keep also the sites that the other species speak against.
 
     The other arguments are those of `discover`.
     """
@@ -104,10 +107,15 @@ def footprint(
         conservation = measure_conservation(loci, given_tree, window, fdr, np.random.default_rng(seed), executor)
         found = pipeline.run(replace(evidence, position_prior=conservation.prior), settings, method, executor, progress)
     neutral = conservation.neutral
+    if not all_sites:
+        kept = [with_conserved_sites(motif, loci, neutral) for motif in found.motifs]
+        if lost := sum(len(motif.sites) - len(rest.sites) for motif, rest in zip(found.motifs, kept, strict=True)):
+            reader.notes.append(f"{lost:,} sites that are not conserved left out (--all-sites keeps them)")
+        found = replace(found, motifs=kept)
     parameters = {
         **{"reference": loci.species[0], "window": window, "fdr": fdr, "motifs": motifs, "evalue": evalue},
         **{"width": list(widths), "sites": sites, "shape": shape, "model": model, "seed": seed, **method_parameters},
-        **{"neutral_tree": format_newick(neutral.tree).strip(), "kappa": neutral.kappa},
+        **{"neutral_tree": format_newick(neutral.tree).strip(), "kappa": neutral.kappa, "all_sites": all_sites},
     }
     sources = [source for source in reader.sources if source.role != "sequences"]
     found = replace(found, parameters=parameters, sources=sources, notes=reader.notes + found.notes)

@@ -14,6 +14,7 @@ SHARED = ("output", "motifs", "evalue", "width", "sites", "shape", "model", "str
 @click.option("--reference", metavar="NAME", help="The species whose coordinates are used. By default, the first.")
 @click.option("--window", default=15, help="Letters tested together.")
 @click.option("--fdr", default=0.05, help="False discovery rate among the windows of the conserved elements.")
+@click.option("--all-sites", is_flag=True, help="Keep also the sites that the other species speak against.")
 @method_options
 def command(alignments: tuple[str, ...], **options: Any) -> None:
     """Find conserved elements in alignments, and the motifs in them.

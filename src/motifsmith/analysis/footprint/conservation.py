@@ -23,7 +23,7 @@ RATES = (0.001, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8)  # as shares of the neutral rate
 SITE_RATE = RATES.index(0.3)
 BATCH = 20_000
 # The position prior: the letters weighed together, the odds that they are conserved, and the least weight.
-PRIOR_WINDOW, PRIOR_ODDS, PRIOR_FLOOR = 9, 0.25, 0.02
+PRIOR_WINDOW, PRIOR_ODDS, PRIOR_FLOOR = 5, 0.25, 0.02
 
 
 @dataclass(frozen=True, eq=False)

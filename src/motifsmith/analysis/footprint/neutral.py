@@ -16,11 +16,21 @@ IS_TRANSITION = np.eye(4, k=2) + np.eye(4, k=-2)
 
 @dataclass(frozen=True, eq=False)
 class Neutral:
-    """Branch lengths are substitutions per site. `kappa` is the rate of a transition over that of a transversion."""
+    """Branch lengths are neutral substitutions per site.
+
+    Attributes:
+        kappa: the rate of a transition over that of a transversion.
+        favoured: if given, selection holds the letters at these frequencies, as in Halpern and Bruno's model.
+    """
 
     tree: Tree
     frequencies: Array
     kappa: float
+    favoured: Array | None = None
+
+    @property
+    def equilibrium(self) -> Array:
+        return self.frequencies if self.favoured is None else self.favoured
 
     def scaled(self, factor: float) -> Self:
         return replace(self, tree=replace(self.tree, lengths=self.tree.lengths * factor))
@@ -28,9 +38,13 @@ class Neutral:
     def transitions(self) -> Array:
         """(branches, 4, 4) probabilities of a child's letter, given its parent's."""
         rates = (1 - np.eye(4) + (self.kappa - 1) * IS_TRANSITION) * self.frequencies
-        rates = (rates - np.diag(rates.sum(axis=1))) / (self.frequencies @ rates.sum(axis=1))
-        root = np.sqrt(self.frequencies)
-        values, vectors = np.linalg.eigh(root[:, None] * rates / root)  # symmetric, because HKY is reversible
+        rates /= self.frequencies @ rates.sum(axis=1)
+        fitness = np.log(self.equilibrium / self.frequencies)
+        gain = fitness - fitness[:, None]
+        rates *= np.divide(gain, -np.expm1(-gain), out=np.ones((4, 4)), where=gain != 0)  # the chance of fixation
+        rates -= np.diag(rates.sum(axis=1))
+        root = np.sqrt(self.equilibrium)
+        values, vectors = np.linalg.eigh(root[:, None] * rates / root)  # symmetric, because the model is reversible
         changes = np.einsum("ik,bk,jk->bij", vectors, np.expm1(self.tree.lengths[:, None] * values), vectors)
         return np.eye(4) + changes * root / root[:, None]
 
@@ -40,7 +54,7 @@ def log_likelihoods(models: list[Neutral], columns: Array) -> Array:
     transitions = np.stack([model.transitions() for model in models], axis=-1)
     first = models[0]
     return prune_columns(
-        np.ascontiguousarray(columns), first.tree.parents, np.ascontiguousarray(transitions), first.frequencies
+        np.ascontiguousarray(columns), first.tree.parents, np.ascontiguousarray(transitions), first.equilibrium
     )
 
 
