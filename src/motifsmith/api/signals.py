@@ -33,12 +33,7 @@ def read_signals(
             if sequence_column is not None or signal_column is not None:
                 raise UsageError("regions bring their own score; leave out --sequence-column and --signal-column")
             return _scored_regions(reader, start, blocks, name, alphabet)
-        try:
-            table = parse_table(blocks, name)
-        except DataError:
-            if region_layout(start) is not None:
-                raise DataError(f"{name} holds regions; add --genome with a FASTA or 2bit file") from None
-            raise
+        table = parse_table(blocks, name)
         signals = table.signals(signal_column)
         sequences, rows = _table_sequences(reader, table, sequence_column, alphabet, np.isfinite(signals))
         return sequences, signals[rows]

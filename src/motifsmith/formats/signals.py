@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -80,7 +80,7 @@ class Table:
         """The one column of numbers, or the one whose heading names a signal, or the one that does not count rows."""
         numeric, measured = [], []
         for index in range(len(self.header)):
-            texts = list(filter(None, self._column(index, "")))[:PREVIEW]
+            texts = list(islice((row[index] for row in self.rows if row[index].lower() not in MISSING), PREVIEW))
             if sum(any(_styles(text.translate(TYPOGRAPHY))) for text in texts) > len(texts) / 2:
                 numeric.append(index)
                 if texts not in ([str(first + row) for row in range(len(texts))] for first in (0, 1)):
@@ -124,7 +124,7 @@ def parse_table(blocks: TextBlocks, name: str) -> Table:
     rows = [cells.split_cells(line, delimiter) for _, line in lines]
     index = _sequence_column(rows)
     if index is None:
-        raise DataError(f"{name} has no column of DNA or RNA; give a table of sequences and signals")
+        raise DataError(f"{name} has no column of DNA or RNA; give a table of sequences, or add --genome for regions")
     first = next(n for n, row in enumerate(rows) if _holds_sequence(row, index) and not cells.is_comment(row[0]))
     titles = rows[first - 1] if first else []
     body = [n for n in range(first, len(rows)) if rows[n] != titles and not cells.is_comment(rows[n][0])]
@@ -136,7 +136,9 @@ def parse_table(blocks: TextBlocks, name: str) -> Table:
         if len(rows[n]) != count and any(rows[n][count:]):
             problem = f"{len(rows[n])} cells, where most rows have {count}; quote any that holds {delimiter!r}"
             raise DataError(f"{name}, line {lines[n][0]}: {problem}")
-    header, *padded = ((row + [""] * count)[:count] for row in (header, *(rows[n] for n in body)))
+    header, *padded = (
+        row if len(row) == count else (row + [""] * count)[:count] for row in (header, *(rows[n] for n in body))
+    )
     return Table(name, header, padded, [lines[n][0] for n in body])
 
 
@@ -144,8 +146,8 @@ def _sequence_column(rows: list[list[str]]) -> int | None:
     found = {(index, text) for row in rows[:PREVIEW] for index, text in enumerate(row) if _holds_sequence(row, index)}
     letters = Counter[int]()
     for index, text in sorted(found):
-        letters[index] += len(text)
-    return letters.most_common(1)[0][0] if letters else None
+        letters[index] += len(text) * (len(text) > 3)
+    return letters.most_common(1)[0][0] if letters.total() else None
 
 
 def _holds_sequence(row: list[str], index: int) -> bool:

@@ -12,6 +12,7 @@ from motifsmith.core.text import Hits, Text
 from motifsmith.models.matrix import Matrix
 
 LARGEST_LOG_AFFINITY = 60.0  # of a chunk of columns, so that no product of chunks overflows
+NO_SLOPES = np.zeros((0, 0), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,18 +58,15 @@ class Energy:
     def find_hits(self, text: Text, frequencies: Array, threshold: float, both_strands: bool) -> Hits:
         return Matrix(self.alphabet, self.probabilities).find_hits(text, frequencies, threshold, both_strands)
 
-    def signal(self, sequences: Sequences, both_strands: bool) -> Array:
-        """What binding adds to the signal of each sequence."""
-        return self._occupy(sequences, both_strands, 0)[0] @ self.gains
+    @property
+    def parameters(self) -> Array:
+        return np.concatenate([self.energies.ravel(), [self.potential], np.log(self.gains)])
 
-    def signal_and_slopes(self, sequences: Sequences, both_strands: bool) -> tuple[Array, Array]:
-        """The signal, and its float32 derivatives by the flattened energies, the potential and the log gains."""
-        totals, slopes = self._occupy(sequences, both_strands, len(sequences))
-        slopes, size = slopes.reshape(len(sequences), -1), self.energies.size
-        parts = -slopes[:, :size], slopes[:, size : size + 1], totals * self.gains
-        return totals @ self.gains, np.concatenate(parts, axis=1, dtype=np.float32)
+    def signal(self, sequences: Sequences, both_strands: bool, slopes: Array = NO_SLOPES, first: int = 0) -> Array:
+        """What binding adds to the signal of each sequence.
 
-    def _occupy(self, sequences: Sequences, both_strands: bool, slope_rows: int) -> tuple[Array, Array]:
+        `slopes`, float32 zeros with a row per sequence, receives from column `first` the derivatives by `parameters`.
+        """
         from motifsmith.kernels.occupancy import CHUNK, sum_occupancies
 
         width = self.longest_site
@@ -78,9 +76,9 @@ class Energy:
         for column in range(1, CHUNK):
             tables = (tables[..., None] + columns[:, :, column, None]).reshape(*columns.shape[:2], -1)
         tables = np.exp(np.minimum(tables, LARGEST_LOG_AFFINITY))
-        totals, slopes = np.zeros((len(sequences), len(self.gains))), np.zeros((slope_rows, width + 1, 4), np.float32)
-        sum_occupancies(sequences.codes, sequences.offsets, tables, width, self.gains, totals, slopes)
-        return totals, slopes
+        totals = np.zeros((len(sequences), len(self.gains)))
+        sum_occupancies(sequences.codes, sequences.offsets, tables, width, self.gains, totals, slopes, first)
+        return totals @ self.gains
 
     def to_dict(self) -> dict[str, Any]:
         return {"energies": self.energies.tolist(), "potential": self.potential, "gains": self.gains.tolist()}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motifsmith.analysis.affinity.assay import Assay, Probes
-from motifsmith.core.arrays import Array
+from motifsmith.core.arrays import Array, offsets_of
 
 # Standard deviations of the priors.
 ENERGY_SPREAD, POTENTIAL_SPREAD, GAIN_SPREAD, GAIN_STEP, WORD_SPREAD = 1.5, 30.0, 3.0, 0.2, 0.05
@@ -70,9 +70,12 @@ def _precisions(probes: Probes, noise: Array) -> Array:
 
 
 def evaluate(assay: Assay, probes: Probes) -> Fit:
-    parts = [mode.signal_and_slopes(probes.sequences, probes.both_strands) for mode in assay.modes]
-    predicted = probes.covariates @ assay.nonspecific + sum(signal for signal, _ in parts)
-    slopes = np.concatenate([*(slopes for _, slopes in parts), probes.covariates], axis=1)
+    firsts = offsets_of(np.array([len(mode.parameters) for mode in assay.modes], int)).tolist()
+    slopes = np.zeros((len(probes), firsts[-1] + len(assay.nonspecific)), np.float32)
+    slopes[:, firsts[-1] :] = probes.covariates
+    predicted = (probes.covariates @ assay.nonspecific.astype(np.float32)).astype(float)
+    for mode, first in zip(assay.modes, firsts, strict=False):
+        predicted += mode.signal(probes.sequences, probes.both_strands, slopes, first)
     return Fit(assay, probes, predicted, slopes)
 
 
@@ -102,8 +105,7 @@ def refine(assay: Assay, probes: Probes, steps: int) -> Fit:
 
 
 def _parameters(assay: Assay) -> Array:
-    modes = [np.r_[mode.energies.ravel(), mode.potential, np.log(mode.gains)] for mode in assay.modes]
-    return np.concatenate([*modes, assay.nonspecific])
+    return np.concatenate([*(mode.parameters for mode in assay.modes), assay.nonspecific])
 
 
 def _with_parameters(assay: Assay, values: Array) -> Assay:

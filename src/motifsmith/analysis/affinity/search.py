@@ -14,8 +14,10 @@ from motifsmith.stats.markov import reverse_complements
 
 ZONES = 12
 # The search runs on a sample of this many letters, or of this many long sequences.
-SAMPLE_LETTERS, SAMPLE_PROBES = 300_000, 2000
+SAMPLE_LETTERS, SAMPLE_PROBES = 200_000, 2000
 SEEDS, LONGEST_SPACER, MISMATCH = 3, 14, 2.0
+EXTREME = 1.5  # times the signal of the top few probes
+TOP_SHARE = 0.003  # of the probes: those that count as the strongest
 SEED_STEPS, GROWTH_STEPS, FINAL_STEPS = 5, 8, 8
 FLANK = 2
 # An outer column stays if its energies differ by this chi-square (3 degrees of freedom) and this many kT.
@@ -33,7 +35,10 @@ class Limits:
 def fit_assay(probes: Probes, limits: Limits, rng: np.random.Generator) -> Assay:
     zero, strong = np.quantile(probes.signals, [0.5, 1 - max(0.005, 5 / len(probes))])
     unit = float(strong - zero) or float(np.ptp(probes.signals)) or 1.0
-    probes = replace(probes, signals=(probes.signals - zero) / unit)
+    signals = (probes.signals - zero) / unit
+    # A lone extreme has no neighbours to hold the fit back, so even a robust loss would bend the matrix to it.
+    high = np.sort(signals)[-max(3, len(signals) // 2000)]
+    probes = replace(probes, signals=np.minimum(signals, EXTREME * max(high, 1)))
     sample = _sample(probes, rng)
     fit = refine(Assay((), probes.both_strands, np.zeros(probes.covariates.shape[1])), sample, SEED_STEPS)
     while len(fit.assay.modes) < limits.most_modes:
@@ -43,7 +48,7 @@ def fit_assay(probes: Probes, limits: Limits, rng: np.random.Generator) -> Assay
         fit = richer
     assay = refine(fit.assay, probes, FINAL_STEPS).assay
     modes = sorted(assay.modes, key=lambda mode: -mode.signal(probes.sequences, probes.both_strands).var())
-    return replace(assay, modes=tuple(modes), ceiling=_ceiling(probes.signals)).rescaled(unit, float(zero))
+    return replace(assay, modes=tuple(modes), ceiling=_ceiling(signals)).rescaled(unit, float(zero))
 
 
 def _ceiling(signals: Array) -> float:
@@ -84,7 +89,9 @@ def _is_worthwhile(richer: Fit, plain: Fit) -> bool:
 def _seeds(fit: Fit, limits: Limits) -> list[Energy]:
     """Pairs of three-letter words, at any spacing, that mark the probes with the most unexplained signal."""
     probes, sequences = fit.probes, fit.probes.sequences
-    excess = np.clip(fit.residuals, -1, 1)
+    # Ranks, so that no outlier chooses the seed; on a log scale, so that the strongest probes count most.
+    order, excess = np.argsort(-fit.residuals, kind="stable"), np.empty(len(probes))
+    excess[order] = -np.log(np.cumsum(probes.weights[order]) / probes.weights.sum() + TOP_SHARE)
     triplets = word_numbers(sequences.codes, 4, 3)
     owner = owners(sequences)[: len(triplets)]
     pull = (probes.weights * (excess - np.average(excess, weights=probes.weights)))[owner]
@@ -100,15 +107,20 @@ def _seeds(fit: Fit, limits: Limits) -> list[Energy]:
             sums = sums * np.array([0, math.sqrt(0.5), 1])[partner + 1]
         scores.append(sums / np.sqrt(counts + 1))
     best = np.argsort(-np.concatenate(scores), kind="stable")[:SEEDS]
-    return [_seed(probes, *divmod(int(index), 4**6), limits) for index in best]
+    return [_seed(fit, *divmod(int(index), 4**6), limits) for index in best]
 
 
-def _seed(probes: Probes, spacer: int, word: int, limits: Limits) -> Energy:
+def _seed(fit: Fit, spacer: int, word: int, limits: Limits) -> Energy:
     letters = np.eye(4)[np.array(np.unravel_index(word, (4,) * 6))]
     core = np.insert(MISMATCH * (0.25 - letters), [3] * spacer, 0, axis=0)[: limits.max_width]
     spare = int(np.clip(len(core) + 2 * FLANK, limits.min_width, limits.max_width)) - len(core)
     energies = np.pad(core, ((spare // 2, spare - spare // 2), (0, 0)))
-    return Energy(probes.sequences.alphabet, energies, float(core.min(axis=1).sum()) - 1.5, np.ones(ZONES))
+    probes = fit.probes
+    seed = Energy(probes.sequences.alphabet, energies, float(core.min(axis=1).sum()) - 1.5, np.ones(ZONES))
+    bound = seed.signal(probes.sequences, probes.both_strands)
+    best = np.argsort(-bound, kind="stable")[: 5 + len(probes) // 100]
+    gain = np.median(fit.residuals[best]) / max(np.median(bound[best]) - np.median(bound), 0.01)
+    return replace(seed, gains=seed.gains * np.clip(gain, 0.01, 10))
 
 
 def _choose_width(fit: Fit, limits: Limits) -> Fit:

@@ -22,8 +22,8 @@ from motifsmith.stats.false_discovery import log10_qvalues
 RATES = (0.001, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8)  # as shares of the neutral rate
 SITE_RATE = RATES.index(0.3)
 BATCH = 20_000
-# The position prior: the letters weighed together, the odds that they are conserved, and the least weight.
-PRIOR_WINDOW, PRIOR_ODDS, PRIOR_FLOOR = 5, 0.25, 0.02
+# A letter's weight in the position prior is the probability that it is conserved, from these odds, plus a floor.
+PRIOR_ODDS, PRIOR_FLOOR = 0.25, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +78,8 @@ def measure_conservation(
         if not conserved.any() or conserved[aligned].all():
             break
     evidence = np.where(aligned, ratios[SITE_RATE][index], 0)
-    log_odds = _window_sums(evidence, _windows(loci.reference, PRIOR_WINDOW)) + math.log(PRIOR_ODDS)
-    prior = PRIOR_FLOOR + (1 + np.tanh(log_odds / 2)) / 2
-    return Conservation(neutral, scores, _elements(loci.reference, conserved, evidence > 0, scores), prior)
+    prior = PRIOR_FLOOR + (1 + np.tanh((evidence + math.log(PRIOR_ODDS)) / 2)) / 2
+    return Conservation(neutral, scores, _elements(loci.reference, conserved, evidence, scores, window), prior)
 
 
 def _windows(reference: Sequences, width: int) -> tuple[Array, Array]:
@@ -108,12 +107,14 @@ def _covered(starts: Array, ends: Array, length: int) -> Array:
     return np.cumsum(np.bincount(starts, minlength=length) - np.bincount(ends, minlength=length)) > 0
 
 
-def _elements(reference: Sequences, conserved: Array, supporting: Array, scores: Array) -> Sites:
-    """Each run of conserved letters, trimmed to its outermost columns that speak for conservation."""
+def _elements(reference: Sequences, conserved: Array, evidence: Array, scores: Array, window: int) -> Sites:
+    """Each run of conserved letters. Windows overhang an element, so each end is cut where that raises the evidence."""
     edges = np.flatnonzero(np.diff(conserved, prepend=False))
-    support = np.flatnonzero(supporting)
-    first, last = np.searchsorted(support, edges).reshape(-1, 2).T
-    held = last > first
-    starts, ends = support[first[held]], support[last[held] - 1] + 1
-    best = np.maximum.reduceat(scores, edges)[::2][held]
+    starts, ends = edges.reshape(-1, 2).T
+    cuts = np.minimum(np.arange(min(window, len(evidence))), (ends - starts - 1)[:, None] // 2)
+    running = np.concatenate(([0], np.cumsum(evidence)))
+    # A slight charge for each letter also cuts those to which nothing is aligned.
+    starts = starts + (running[starts[:, None] + cuts] - 1e-6 * cuts).argmin(axis=1)
+    ends = ends - (running[ends[:, None] - cuts] + 1e-6 * cuts).argmax(axis=1)
+    best = np.maximum.reduceat(scores, edges)[::2]
     return Sites(*reference.locate(starts), ends - starts, np.zeros(len(starts), bool), best)
