@@ -10,6 +10,8 @@ from motifsmith.cli import common
 @click.option("-o", "--output", default="motifsmith_simulated", metavar="DIR", help="Output folder.")
 @click.option("-l", "word_lengths", type=int, multiple=True, help="Plant a random word of this length.")
 @click.option("-d", "--mismatches", default=0, help="Letters changed in each site.")
+@click.option("--edits", is_flag=True, help="A change may also be an insertion or a deletion.")
+@click.option("--controls", default=0, help="Also write this many sequences that hold no variant, to control.fa.")
 @click.option("-n", "--count", default=20, help="Number of sequences.")
 @click.option("--length", default=600, help="Letters in each sequence.")
 @click.option("--share", default=1.0, help="Share of the sequences that get each motif.")
@@ -23,7 +25,7 @@ from motifsmith.cli import common
 def command(motifs: tuple[str, ...], word_lengths: tuple[int, ...], **options: Any) -> None:
     """Plant motifs in random sequences, and write the true sites.
 
-    MOTIFS are IUPAC words.
+    MOTIFS are IUPAC words or motif files.
     """
     from motifsmith.api.simulate import simulate
 

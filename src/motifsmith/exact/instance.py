@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -24,6 +24,10 @@ class Instance:
     control: Sequences
     query: Query
 
+    @classmethod
+    def of(cls, sequences: Sequences, control: Sequences | None, query: Query) -> Self:
+        return cls(sequences, control or Sequences.from_strings([], sequences.alphabet), query)
+
     @cached_property
     def chance(self) -> Chance:
         return Chance(self.sequences, self.control, self.query)
@@ -38,13 +42,26 @@ class Engine(Protocol):
     """A way to list candidates: every answer is among them, on one strand or the other. It can be pickled.
 
     Attributes:
-        parts: the search falls into this many independent parts.
-        seconds: the estimated CPU time of all of them.
+        parts: the search falls into this many independent parts, once it is prepared.
+        checks_controls: whether candidates have no site in the control.
+        least_seconds: a bound on `seconds` that costs nothing to work out.
     """
 
     name: ClassVar[str]
     parts: int
-    seconds: float
+    checks_controls: bool
+    shared_bytes: int
+    thread_bytes: int
+    least_seconds: float
+
+    def __init__(self, instance: Instance) -> None: ...
+
+    @staticmethod
+    def suits(instance: Instance) -> bool: ...
+
+    @property
+    def seconds(self) -> float:
+        """The estimated CPU time of all parts."""
 
     def prepare(self) -> None:
         """Build what all parts share."""

@@ -1,4 +1,4 @@
-"""Solve an instance: choose the cheapest engine, run its parts on an executor, and rank what they find."""
+"""Solve an instance: run the parts of its plan on an executor, and rank what they find."""
 
 import math
 from collections import deque
@@ -10,41 +10,16 @@ import numpy as np
 
 from motifsmith.core.errors import UsageError
 from motifsmith.core.execution import Progress, no_progress
-from motifsmith.core.sequences import Sequences
-from motifsmith.exact.instance import CrowdedError, Engine, Instance
-from motifsmith.exact.query import Answers, Query, as_keys
+from motifsmith.exact.instance import CrowdedError, Engine
+from motifsmith.exact.planning import Plan, plan
+from motifsmith.exact.query import Answers, as_keys
 from motifsmith.exact.sites import SiteFinder
-from motifsmith.exact.voting import Voting
 
-MAX_ANSWERS = 1_000_000
+__all__ = ["plan", "solve"]
+
 # A task is long enough to hide its overhead, and short enough for even loads and a prompt interrupt.
 SHORTEST_TASK, LONGEST_TASK, TASKS = 0.01, 0.5, 400
 PENDING = 256
-# Seconds to look one word up, for each letter of the sequences.
-PER_HAMMING_CELL, PER_EDITED_LETTER = 0.012e-9, 2.5e-9
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """An instance with its engine. Making one is quick, and says what solving will take."""
-
-    instance: Instance
-    engine: Engine
-
-    @property
-    def seconds(self) -> float:
-        """Estimated CPU time."""
-        instance, query = self.instance, self.instance.query
-        per_letter = PER_EDITED_LETTER if query.edits else PER_HAMMING_CELL * query.length
-        per_word = 1e-6 + per_letter * len(instance.sequences.codes) * (1 + query.both_strands)
-        return self.engine.seconds + instance.chance.expected() * per_word
-
-
-def plan(sequences: Sequences, query: Query, control: Sequences | None = None) -> Plan:
-    instance = Instance(sequences, control or Sequences.from_strings([], sequences.alphabet), query)
-    if not Voting.suits(instance):
-        raise UsageError("exact search needs nucleotide words of at most 24 letters")
-    return Plan(instance, Voting(instance))
 
 
 def solve(
@@ -52,25 +27,25 @@ def solve(
     executor: Executor,
     *,
     top: int | None = None,
-    max_answers: int = MAX_ANSWERS,
     progress: Progress = no_progress,
 ) -> Answers:
     """Every answer, best first, or the `top` best.
 
     >>> from motifsmith.core.alphabet import DNA
     >>> from motifsmith.core.execution import InlineExecutor
+    >>> from motifsmith.core.sequences import Sequences
     >>> sequences = Sequences.from_strings(["TTGATTACA", "GATCACAGG", "CGATTAGAC"], DNA)
     >>> answers = solve(plan(sequences, Query(length=7, distance=1, needed=3)), InlineExecutor())
     >>> [DNA.decode(word) for word in answers.words], answers.total_distance.tolist()
     (['GATTACA'], [2])
     """
     instance, engine, query = chosen.instance, chosen.engine, chosen.instance.query
-    engine.prepare()
     task = _Task(engine, SiteFinder(instance.sequences, query), SiteFinder(instance.control, query), top)
     kept = [task.finder.measure(np.empty((0, query.length), np.uint8))]
     if instance.misses < 0 and not query.every_site:
         return kept[0]
-    held, limit = 0, max_answers if top is None else top
+    engine.prepare()
+    held, limit = 0, chosen.limits.answers if top is None else top
     for done, answers in _run(task, chosen, executor):
         kept.append(answers)
         held += len(answers)
@@ -79,7 +54,7 @@ def solve(
             held = len(kept[0])
             if held > limit:
                 raise UsageError(
-                    f"{query} has more than {limit:,} answers; lower -d, ask for the best with --top, "
+                    f"{query} has more than {limit:,} answers; lower -d, ask for the best with --best, "
                     "or raise --max-answers"
                 )
         progress(f"searching {query}", done)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from functools import cache, cached_property
+from functools import cache
 from typing import ClassVar
 
 import numpy as np
@@ -11,13 +11,13 @@ from motifsmith.core.arrays import Array, offsets_of
 from motifsmith.core.sequences import Sequences
 from motifsmith.exact.chance import log_binomial
 from motifsmith.exact.instance import Instance, collect
-from motifsmith.exact.windows import pack_strands, window_starts
+from motifsmith.exact.windows import pack_strands, unpack_words, window_starts
 from motifsmith.kernels.lanes import first_aligned
 from motifsmith.kernels.voting import BLOCK, FEW, LANES, ROW_LETTERS, TAIL, vote_by_sequence, vote_by_window
 
 LONGEST = TAIL + 16  # a head fills a uint32
 # Seconds for each step, measured on one core with AVX-512.
-PER_WINDOW, PER_VOTER, PER_SEQUENCE, PER_DIGIT, PER_VOTE = 0.1e-9, 1.8e-9, 200e-9, 80e-9, 0.6e-9
+PER_WINDOW, PER_VOTER, PER_SEQUENCE, PER_DIGIT, PER_VOTE = 0.1e-9, 2.2e-9, 250e-9, 80e-9, 0.4e-9
 
 
 class Voting:
@@ -35,7 +35,11 @@ class Voting:
         chance = instance.chance
         hit = 1 - (1 - chance.rate) ** chance.windows.mean()
         self.controls_first = hit > 0.5 or instance.misses > 0
-        self.seconds = self.parts * self._block_seconds(hit)
+        self.seconds = self.least_seconds = self.parts * self._block_seconds(hit)
+        self.checks_controls = not query.every_site
+        counts = np.concatenate([chance.windows, chance.control_windows]) * (1 + query.both_strands)
+        self.shared_bytes = 50 * int(counts.sum())
+        self.thread_bytes = 20 * int(counts.sum() if query.every_site else counts.max())
 
     def _block_seconds(self, hit: float) -> float:
         query, chance, misses = self.instance.query, self.instance.chance, self.instance.misses
@@ -56,9 +60,8 @@ class Voting:
             seconds += controls * PER_SEQUENCE + windows * per_window
         return float(seconds)
 
-    @cached_property
-    def _ballots(self) -> tuple[Array, Array, Array, Array]:
-        """The heads and tails of the windows; where each sequence's start; and which sequences are controls."""
+    def prepare(self) -> None:
+        """Sequences with the fewest windows come first, because they leave the fewest candidates."""
         instance = self.instance
         sets = [(instance.sequences, False)] + [(instance.control, True)] * (not instance.query.every_site)
         lists = [
@@ -69,7 +72,7 @@ class Voting:
         numbers = np.concatenate([*(windows for windows, _ in lists), np.zeros(LANES, np.uint64)])
         heads, tails = np.divmod(numbers, np.uint64(BLOCK))
         offsets = offsets_of(np.array([len(windows) for windows, _ in lists]))
-        return heads.astype(np.uint32), tails.astype(np.uint32), offsets, np.array([flag for _, flag in lists])
+        self.ballots = heads.astype(np.uint32), tails.astype(np.uint32), offsets, np.array([flag for _, flag in lists])
 
     def _window_lists(self, sequences: Sequences) -> list[Array]:
         query = self.instance.query
@@ -78,11 +81,8 @@ class Voting:
         bounds = np.searchsorted(starts, sequences.offsets).tolist()
         return [numbers[start:stop].ravel() for start, stop in itertools.pairwise(bounds)]
 
-    def prepare(self) -> None:
-        self._ballots  # noqa: B018 (fills the cache)
-
     def candidates(self, first: int, last: int) -> Array:
-        query, (heads, tails, offsets, controls) = self.instance.query, self._ballots
+        query, (heads, tails, offsets, controls) = self.instance.query, self.ballots
 
         def search(found: Array) -> int:
             if query.every_site:
@@ -91,8 +91,7 @@ class Voting:
             limits = 4**self.tail, query.distance, self.instance.misses
             return vote_by_sequence(heads, tails, offsets, controls, _balls(), *limits, first, last, found)
 
-        numbers = collect(search, (), np.int64)
-        return np.column_stack([(numbers >> 2 * place & 3).astype(np.uint8) for place in range(query.length)[::-1]])
+        return unpack_words(collect(search, (), np.int64), query.length, 4)
 
 
 def _letters_set(numbers: Array) -> Array:

@@ -36,3 +36,8 @@ def pack_strands(digits: Array, starts: Array, length: int, bits: int, both_stra
         inverted = ~digits[::-1] & (2**bits - 1)
         strands.append(pack_windows(inverted, len(digits) - length - starts, length, bits))
     return np.column_stack(strands)
+
+
+def unpack_words(numbers: Array, length: int, size: int) -> Array:
+    """(count, length) codes of words that are given as numbers in base `size`."""
+    return np.column_stack([(numbers // size**place % size).astype(np.uint8) for place in range(length)[::-1]])

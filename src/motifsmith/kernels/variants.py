@@ -52,7 +52,7 @@ def _hamming_sites(text: Any, rule: Any, word: Array, sites: Array, scratch: Arr
             while offsets[sequence + 1] <= start + lane:
                 sequence += 1
             end = start + lane + len(word)
-            count = _record(sites, count, every, sequence, end, 1 - (given >> lane & 1), np.int64(scratch[lane]))
+            count = _record(sites, count, every, sequence, end, 1 - (given >> lane & 1), scratch[lane])
             if count == len(sites):
                 return count
     return count

@@ -78,7 +78,7 @@ def _mark_balls(table: Array, balls: Array, entries: Array, count: int, wildcard
         moved += popcount(used_up)
         kept += popcount(present ^ used_up)
     for index in range(kept):
-        entry = np.int64(entries[index])
+        entry: Any = np.int64(entries[index])
         ball = ((min((entry >> 16) - wildcards, ROW_LETTERS) - 1) << 10 | entry & 1023) * _ROW
         low, high = load(balls, ball), load(balls, ball + LANES)
         for which in range(3 if 0 < wildcards < 3 else 1):
@@ -91,7 +91,7 @@ def _mark_balls(table: Array, balls: Array, entries: Array, count: int, wildcard
 @helper
 def _mark_bits(table: Array, spent: Array, count: int, wildcards: int) -> None:
     for index in range(count):
-        entry = np.int64(spent[index])
+        entry: Any = np.int64(spent[index])
         for which in range(3 if 0 < wildcards < 3 else 1):
             table[np.uint64(_row(entry, wildcards, which) + (entry >> 5 & 31))] |= np.uint32(1 << (entry & 31))
 
