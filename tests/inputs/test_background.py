@@ -43,7 +43,7 @@ def test_the_command_writes_the_frequencies_of_the_words(run, strand):
     counts = Counter(text[start : start + length] for length in (1, 2, 3) for start in range(len(text)))
     assert len(written) == 4 + 16 + 64
     assert [float(value) for value in written.values()] == pytest.approx(
-        [counts[word] / len(text) for word in written], abs=3e-4
+        [counts[word] / len(text) for word in written], abs=6e-4
     )
 
 

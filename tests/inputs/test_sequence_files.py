@@ -169,7 +169,10 @@ def test_empty_reads_are_kept():
         (b"@a\nACGT\n+\nIIII\n@b\nAC!T\n+\nIIII\n", "line 6: '!'"),
         (b"chr1\t10\t200\n", "regions.*--genome"),
         (b"TP53\nBRCA1\n", "line 2.*--genes"),
-        (b"you should know about our good books\nbut you do not know about our good jobs\n", "not DNA|neither"),
+        (
+            b"you should know about our good books\nbut you do not know about our good jobs\n",
+            "neither a sequence nor a region",
+        ),
     ],
 )
 def test_a_bad_file_is_named_with_its_fault(content, message):
@@ -210,7 +213,7 @@ def test_batches_hold_the_same_records_with_the_same_ids(content, small_blocks):
 def test_a_file_past_the_limit_is_refused_before_it_is_read_through(monkeypatch, small_blocks):
     monkeypatch.setattr(sequence_format, "MOST_LETTERS", 5000)
     monkeypatch.setattr("motifsmith.api.inputs.BATCH_LETTERS", 500)
-    with pytest.raises(DataError, match="more than 5,000 letters.*--top"):
+    with pytest.raises(DataError, match=r"more than 5,000 letters.*--top"):
         read(CLEAN * 2 + b">damaged\nAC=GT\n" + CLEAN * 20)
 
 

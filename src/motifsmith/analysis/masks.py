@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from motifsmith.analysis.matcher import prepare_motifs
+from motifsmith.analysis.pieces import composition
 from motifsmith.core.arrays import Array, offsets_of
 from motifsmith.core.motif import Motif
 from motifsmith.core.regions import Regions
 from motifsmith.core.sequences import Sequences
+from motifsmith.core.text import Text
+from motifsmith.stats.scores import RandomWords
 
 # Letters in a word, words in a window, and the pairs of equal words that make a window simple.
 # For nucleotides this is DUST's score at its usual level; random windows have about 7 pairs, and proteins 4.
@@ -52,10 +56,6 @@ def _simple_letters(codes: Array, size: int, length: int, window: int, least_pai
 
 def motif_sites(sequences: Sequences, motifs: Sequence[Motif], both_strands: bool) -> Array:
     """Sites with a p-value of at most `MASK_PVALUE`; of a motif too short for that, its best words."""
-    from motifsmith.analysis.matcher import composition, prepare_motifs
-    from motifsmith.core.text import Text
-    from motifsmith.stats.scores import RandomWords
-
     words = RandomWords.from_background(composition(sequences), 0, both_strands)
     matcher, _ = prepare_motifs(motifs, words, both_strands, pseudocount=0.1, pvalue=MASK_PVALUE)
     flags = np.zeros(len(sequences.codes), bool)

@@ -1,16 +1,14 @@
 """`background`: a Markov model of sequences, as MEME or MotifSampler reads it."""
 
 import logging
-import os
-from collections.abc import Iterator
-from pathlib import Path
 
 from motifsmith.api.inputs import BackgroundLike, Reader
 from motifsmith.core.alphabet import alphabet_named
 from motifsmith.core.background import Background
 from motifsmith.core.errors import UsageError
 from motifsmith.formats.backgrounds import format_inclusive_background, format_meme_background
-from motifsmith.formats.files import PathName, check_output, write_files
+from motifsmith.formats.files import PathName
+from motifsmith.formats.output import write_output
 
 
 def background(
@@ -41,9 +39,6 @@ def background(
     """
     if format not in ("meme", "motifsampler"):
         raise UsageError(f"unknown format {format!r}; choose meme or motifsampler")
-    file = None if output is None or os.fspath(output) == "-" else Path(output)
-    if file:
-        check_output(file.parent, [file.name], [sequences, genome])
     reader = Reader(genome=genome, size=size, top=top, mask_lowercase=mask_lowercase)
     letters = None if alphabet == "auto" else alphabet_named(alphabet)
     model = reader.background(sequences, letters, strand, order, role="sequences")
@@ -51,11 +46,6 @@ def background(
         logging.getLogger("motifsmith").info("note: %s", "; ".join(reader.notes))
     if output is not None:
         source = reader.sources[0].name if reader.sources else "unknown"
-        text: Iterator[str] = (
-            format_meme_background(model) if format == "meme" else format_inclusive_background(model, source)
-        )
-        if file:
-            write_files(file.parent, {file.name: text})
-        else:
-            print(*text, sep="", end="")
+        text = format_meme_background(model) if format == "meme" else format_inclusive_background(model, source)
+        write_output(output, text, [sequences, genome])
     return model

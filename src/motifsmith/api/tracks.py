@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from motifsmith.analysis import masks
+from motifsmith.analysis.pieces import masked
 from motifsmith.analysis.windows import examples, on_chromosomes
 from motifsmith.api.inputs import Reader
 from motifsmith.core.arrays import Array
@@ -56,11 +57,11 @@ class Masker:
             own = masks.places(sequences)
             covered = _on_sequences(track, name, own, notes, is_input and sequences.origins is None).merged()
             flags[f"in {name}"] = masks.paint(sequences, own, covered, np.ones(len(covered), bool))
-        codes, unknown = sequences.codes, np.uint8(sequences.alphabet.size)
         for what, hidden in flags.items():
-            notes.append(f"{np.count_nonzero(hidden & (codes < unknown)):,} letters {what} masked")
-            codes = np.where(hidden, unknown, codes)
-        return sequences.with_codes(codes)
+            count = np.count_nonzero(hidden & (sequences.codes < sequences.alphabet.size))
+            notes.append(f"{count:,} letters {what} masked")
+            sequences = masked(sequences, hidden)
+        return sequences
 
 
 def _track(reader: Reader, start: bytes, blocks: TextBlocks, name: str, expected: str) -> Regions:

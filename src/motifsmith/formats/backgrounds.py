@@ -29,7 +29,9 @@ def parse_background(start: bytes, blocks: TextBlocks, name: str) -> Background:
 
 
 def _cells(text: str) -> list[str]:
-    delimiter = " " if " " in text.strip() and ";" not in text and ", " not in text else first_delimiter([text])
+    lone = re.fullmatch(r"0,\d+", text)  # with a decimal comma
+    spaced = " " in text and ";" not in text and ", " not in text
+    delimiter = " " if lone or spaced else first_delimiter([text])
     return [cell for cell in split_cells(text, delimiter) if cell]
 
 

@@ -3,11 +3,13 @@
 import codecs
 import hashlib
 import os
+import signal
 import sys
 import tempfile
+import threading
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, TypeAlias
@@ -185,6 +187,22 @@ def _same_file(output: Path, path: PathName) -> bool:
     return False
 
 
+@contextmanager
+def _finishing_first() -> Iterator[None]:
+    """Put off Ctrl-C until the block ends. Only the main thread is ever interrupted."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
+        yield
+        return
+    interrupts: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if interrupts:
+            signal.raise_signal(signal.SIGINT)
+
+
 def write_files(
     folder: PathName, contents: Mapping[str, str | bytes | Iterable[str]], inputs: Iterable[object] = ()
 ) -> None:
@@ -199,8 +217,9 @@ def write_files(
                 with staged[name].open("wb") as file:
                     for piece in [content] if isinstance(content, str | bytes) else content:
                         file.write(piece if isinstance(piece, bytes) else piece.encode())
-            for name, temporary in staged.items():
-                temporary.replace(folder / name)
+            with _finishing_first():
+                for name, temporary in staged.items():
+                    temporary.replace(folder / name)
         finally:
             for temporary in staged.values():
                 temporary.unlink(missing_ok=True)

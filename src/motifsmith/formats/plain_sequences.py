@@ -77,6 +77,9 @@ class _Table:
             rows, body = ([[re.sub(r"\d", "", "".join(row))] for row in part] for part in (rows, body))
         columns = list(zip(*body, strict=False))
         self.column = max(range(len(columns)), key=lambda index: _likeness(columns[index]))
+        wordy = self.delimiter == " " and sum(all(map(str.isalpha, cells)) for cells in columns) > 3
+        if wordy or (len(columns) > 1 and not _likeness(columns[self.column])[1]):
+            raise _refusal(name, 1, sample[0])
         labels = (index for index, cells in enumerate(columns) if any(number(cell) is None for cell in cells))
         self.id_column = next((index for index in labels if index != self.column), None)
         self.heading = self._heading(sample[0], rows[0], columns[self.column]) if len(rows) > 1 else None

@@ -10,7 +10,6 @@ import numpy as np
 from motifsmith.core.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motifsmith.core.errors import DataError
 from motifsmith.core.sequences import Origins, Sequences
-from motifsmith.formats.fasta import IGNORED as IGNORED
 from motifsmith.formats.fasta import START, Chunk, fasta_chunks, fastq_chunks, is_fasta
 from motifsmith.formats.files import BLOCK_BYTES, TextBlocks, as_text_blocks, peek_text
 
