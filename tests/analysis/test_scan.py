@@ -17,6 +17,7 @@ from motifsmith.analysis import scan as scanning
 from motifsmith.api.scan import prepare_scan, stream_scan
 from motifsmith.core.alphabet import DNA, PROTEIN, RNA
 from motifsmith.core.background import Background
+from motifsmith.models.two_blocks import TwoBlocks
 
 
 def random_motif(rng, width, alphabet=DNA, id="m"):
@@ -147,6 +148,19 @@ def test_estimated_pvalues_follow_the_exact_ones_far_into_the_tail():
     errors = np.abs(np.log(found.pvalue[estimated][own] / found.pvalue[exact][theirs]))
     assert found.pvalue.min() < 1e-7
     assert np.quantile(errors, 0.95) < math.log(1.5)
+
+
+def test_a_model_with_a_spacer_is_calibrated_and_unaffected_by_chunks():
+    rng = np.random.default_rng(2)
+    blocks = (random_motif(rng, 5).probabilities for _ in range(2))
+    motif = Motif("spaced", TwoBlocks(DNA, *blocks, np.array([0, 0.5, 0.2, 0.3]), np.full(4, 0.25)))
+    sequences = motifsmith.simulate(count=2, length=500_000).sequences
+    found = motifsmith.scan(motif, sequences, pvalue=2e-3, strand="given")
+    for level in (2e-3, 2e-4):
+        sites = found.sites[found.pvalue <= level]
+        assert len(set(zip(sites.sequence, sites.start, strict=True))) == pytest.approx(1e6 * level, rel=0.25)
+    with small_chunks(1501):
+        assert np.array_equal(rows_of(motifsmith.scan(motif, sequences, pvalue=2e-3, strand="given")), rows_of(found))
 
 
 class PicklingExecutor(ThreadPoolExecutor):

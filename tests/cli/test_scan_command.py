@@ -1,3 +1,4 @@
+import gzip
 import os
 import subprocess
 import sys
@@ -29,6 +30,8 @@ def test_each_format_of_a_worked_example(run, fasta):
     ]
     assert run("scan", "GATTACA", fasta, *UNIFORM, "-o", "hits.bed") == (0, "", "")
     assert Path("hits.bed").read_text("utf-8") == "one\t2\t9\tGATTACA\t139\t+\n=two;é\t1\t8\tGATTACA\t139\t-\n"
+    run("scan", "GATTACA", fasta, *UNIFORM, "-o", "hits.bed.gz")
+    assert gzip.decompress(Path("hits.bed.gz").read_bytes()) == Path("hits.bed").read_bytes()
     assert run("scan", "GATTACA", fasta, *UNIFORM, "--format", "gff").out.splitlines()[::2] == [
         "##gff-version 3",
         "%3Dtwo%3B%C3%A9\tmotifsmith\tnucleotide_motif\t2\t8\t13.93\t-\t.\tName=GATTACA;pvalue=6.10e-05;sequence=GATTACA",

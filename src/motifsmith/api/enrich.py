@@ -121,6 +121,8 @@ def enrich(
         raise UsageError(f"--anchor must be center, start or end, and --margin from 1 to {WIDEST_MARGIN}")
     if ranked and scores is not None:
         raise UsageError("give --ranked or --scores, not both")
+    if order is not None and (test != "abundance" or control is not None):
+        raise UsageError("--order is that of shuffles, and this test uses none; leave it out")
     given = _name_sets(sequences, sets)
     if output is not None:
         check_output(output, FILES, (motifs, control, scores, primary, *given.values()))

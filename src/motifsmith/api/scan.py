@@ -1,5 +1,6 @@
 """`scan`: every site of known motifs."""
 
+import gzip
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -254,7 +255,7 @@ def _workers(threads: int | None) -> Iterator[tuple[Executor, int]]:
 
 def _format_for(path: PathName, format: str) -> str:
     endings = {".bed": "bed", ".gff": "gff", ".gff3": "gff"}
-    return endings.get(Path(path).suffix.lower(), "tsv") if format == "auto" else format
+    return endings.get(Path(str(path).lower().removesuffix(".gz")).suffix, "tsv") if format == "auto" else format
 
 
 def _is_stream(output: PathName) -> bool:
@@ -266,6 +267,8 @@ def _is_stream(output: PathName) -> bool:
 
 def _write(output: PathName, pieces: Iterator[bytes]) -> None:
     path = Path(output)
+    if path.suffix.lower() == ".gz":  # a gzip file may be several end to end
+        pieces = (gzip.compress(piece, 1, mtime=0) for piece in pieces)
     if str(output) == "-":
         sys.stdout.flush()
         sys.stdout.buffer.writelines(pieces)

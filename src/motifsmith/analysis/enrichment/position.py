@@ -28,6 +28,7 @@ from motifsmith.core.sequences import Sequences, numbered_ids
 from motifsmith.core.text import Text
 from motifsmith.kernels.counts import spread_sites
 from motifsmith.models.matrix import Matrix
+from motifsmith.models.varied import complement
 from motifsmith.stats.tails import log_binomial_tail
 
 LEVEL_RATIO, FEWEST_SITES, MOST_LEVELS = 2.5, 8, 5
@@ -182,8 +183,7 @@ def _flanks(sequences: Sequences, sites: Best, margin: int) -> Sequences:
                 (places >= 0) & (places < lengths), sequences.codes.take(origins + places, mode="clip"), size
             )
     codes[:, margin] = codes[:, -1] = size
-    flipped = codes[sites.reverse, -2::-1]
-    codes[sites.reverse, :-1] = np.where(flipped < size, 3 - flipped, size)
+    codes[sites.reverse, :-1] = complement(codes[sites.reverse, -2::-1])
     return Sequences(
         sequences.alphabet, codes.ravel(), np.arange(len(codes) + 1) * codes.shape[1], numbered_ids(len(codes))
     )
