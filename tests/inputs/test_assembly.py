@@ -195,6 +195,7 @@ THREE = {"a": "ACGTAC", "b": "GGTCA", "c": "TTAGC"}
         "2\n0.5\n1\n",
         "id\tweight\nc\t1\na\t2\nb\t0.5\n",
         '"","id","w"\n"1","a",2\n"2","b",0.5\n"3","c",1\n',
+        "My weights,,\nweight,id,length\n2,a,6\n0.5,b,5\n1,c,5\n",
         "a;2\r\nb;0,5\r\nc;1\r\n",
     ],
 )
@@ -225,6 +226,7 @@ def test_a_bedgraph_prior_is_reversed_with_its_region():
         ("weights", [1, -2, 1], "not -2"),
         ("weights", [0, 0, 0], "not all 0"),
         ("weights", "x 1\ny 2\n", r"\(x, y\) and the input \(a, b, c\)"),
+        ("weights", "a,1\nb,\n", "line 2: ''"),
         ("weights", "a 1\nb NA\n", "line 2: 'NA'"),
         ("position_prior", ">b 2\n0.1 0.3 0\n", "b has 3 values for 5 letters"),
         ("position_prior", ">b\n0.1\n", "line 1.*>ID WIDTH"),

@@ -99,6 +99,8 @@ FORMS = {
         table("{c};{s};{e};p;{comma};{strand};;", "Peaks of 2024;;;;;;;\n;;;;;;;\n") + ";;;;;;;\n",
         "strand strength",
     ),
+    "thousands with points": (tabs("{c} {s} {e:,}").replace(",", "."), ""),
+    "a stray q-value": (tabs(NARROW).replace("-1", "n/a", 1), "strand strength summit"),
     "thousands": (table('{c},"{s:,}","{e:,}"'), ""),
 }
 
@@ -119,6 +121,10 @@ def test_each_form_gives_the_same_letters(form):
 def test_a_missing_summit_is_the_midpoint_and_a_point_is_widened():
     assert list(read("chr1\t200\t400\t.\t0\t.\t3.5\t-1\t-1\t-1\n")[0]) == [cut("chr1", 250, 350)]
     assert list(read("chr1\t300\t301\tsummit\t9.5\n")[0]) == list(read("chr1:301\n")[0]) == [cut("chr1", 250, 350)]
+
+
+def test_one_region_under_many_comments_needs_no_last_newline():
+    assert list(read("# a comment\n" * 9000 + "chr1\t5\t50")[0]) == [cut("chr1", 5, 50)]
 
 
 def test_regions_in_memory_are_read_like_a_file():

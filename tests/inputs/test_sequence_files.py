@@ -89,6 +89,8 @@ def test_a_saved_form_reads_as_the_clean_file_wherever_the_blocks_end(form, requ
         rows('"{2}" "{0}" "{1}"\n', '"name" "seq"\n'),
         rows("{0};{1};0,5\r\n", "ID;Sequence;Score\r\n"),
         rows("{0} {1}\n"),
+        rows("{0},{1}\n", "My probes,\n,\nid,sequence\n"),
+        rows("{0}\t{1}\t3\t40\n"),
     ],
 )
 def test_a_table_gives_its_ids_and_sequences(text):
@@ -102,6 +104,7 @@ def test_a_table_gives_its_ids_and_sequences(text):
         rows("{1}\r\n\r\n").lower(),
         rows("{1}\n", "sequence\n"),
         rows("{1}\t12\n"),
+        rows("{1}\t12\t40\n"),
         rows("{2} {1}\n"),
         rows('"{2}" "{1}"\n', '"x"\n'),
         rows("{2},{1}\n", ",0\n", 0),
@@ -168,6 +171,8 @@ def test_empty_reads_are_kept():
         (b"@a\nACGT\n+\nIIIII\n@b\nACGT\n+\nIIII\n", "line 1.*differ in length"),
         (b"@a\nACGT\n+\nIIII\n@b\nAC!T\n+\nIIII\n", "line 6: '!'"),
         (b"chr1\t10\t200\n", "regions.*--genome"),
+        (b"chr\tstart\tend\tstrand\n", "neither a sequence nor a region"),
+        (b"id,sequence\n", "no letters"),
         (b"TP53\nBRCA1\n", "line 2.*--genes"),
         (
             b"you should know about our good books\nbut you do not know about our good jobs\n",

@@ -101,9 +101,11 @@ def strongest(regions: Regions, count: int, name: str, notes: list[str]) -> Regi
     """In their given order. Ties, and files without scores, favour the earlier."""
     if count >= len(regions):
         return regions
-    strength = np.zeros(len(regions)) if regions.strength is None else np.nan_to_num(regions.strength, nan=-np.inf)
+    strength = np.zeros(len(regions)) if regions.strength is None else np.fmax(regions.strength, -np.inf)
     kind = "strongest" if strength.max() > strength.min() else "first (no score ranks them)"
     notes.append(f"{name}: of {len(regions):,} regions, the {count:,} {kind} taken")
+    if regions.strength is not None and 0 < (unscored := np.isnan(regions.strength).sum()) < len(regions):
+        notes.append(f"{name}: {unscored:,} regions with no numeric score ranked last")
     return regions[np.sort(np.argsort(-strength, kind="stable")[:count])]
 
 

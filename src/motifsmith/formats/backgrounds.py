@@ -20,7 +20,7 @@ _ONE_LETTER = re.compile(rb'(?m)^[ \t"]*[A-Za-z]"?[\s,;]+"?(?:\d*[.,]\d+|\d+)(?:
 
 def is_background(start: bytes) -> bool:
     """Whether the text that begins so is a model rather than sequences."""
-    return not start.startswith((b">", b"@")) and bool(_INCLUSIVE.search(start) or _ONE_LETTER.search(start[:4096]))
+    return not start.startswith((b">", b"@")) and any(mark.search(start[:4096]) for mark in (_INCLUSIVE, _ONE_LETTER))
 
 
 def parse_background(start: bytes, blocks: TextBlocks, name: str) -> Background:

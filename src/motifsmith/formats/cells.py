@@ -1,6 +1,7 @@
 """Cells of the tables that programs, R and spreadsheets write."""
 
 import csv
+import io
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -30,8 +31,13 @@ def filled_lines(blocks: TextBlocks) -> Iterator[tuple[int, str]]:
     return ((number, line.lstrip("\ufeff")) for number, line in numbered_lines(blocks) if line.strip(_BLANKS))
 
 
+def first_lines(start: bytes) -> Iterator[tuple[int, str]]:
+    """The whole `filled_lines` in the start of a text, decoded only as far as they are asked for."""
+    return filled_lines(enumerate(io.BytesIO(start), 1))
+
+
 def is_comment(line: str) -> bool:
-    return line.lstrip('" \t').startswith(("#", "sep="))
+    return line.lstrip('" \t').startswith(("#", "sep=", "```"))
 
 
 def first_delimiter(lines: Iterable[str]) -> str:
@@ -50,7 +56,7 @@ def number(cell: str) -> float | None:
         return math.nan
     grouped = re.fullmatch(r"-?[1-9]\d{0,2}((,\d{3})+\.\d+|(,\d{3}){2,})", cell) if "," in cell else None
     try:
-        return float(cell.replace(",", "" if grouped else "."))
+        return float(cell.replace(",", "" if grouped else ".").replace("\u2212", "-"))
     except ValueError:
         return None
 
@@ -58,12 +64,12 @@ def number(cell: str) -> float | None:
 def position(cell: str) -> int | None:
     """A whole number, however it is spelled; None for anything else, or if a spreadsheet may have rounded it.
 
-    >>> [position(cell) for cell in ("1,234,567", "1e+05", "12.0", "1.23E+08", "1.500", "x")]
+    >>> [position(cell) for cell in ("1,234,567", "1e+05", "12.0", "1.23E+08", "1.000", "x")]
     [1234567, 100000, 12, None, None, None]
     """
     if re.fullmatch(r"[-+]?\d{1,12}(\.00?)?", cell):
         return int(cell.partition(".")[0])
-    if re.fullmatch(r"[1-9]\d{0,2}(([,' \xa0\u202f]\d{3}){1,3}(\.00?)?|(\.\d{3}){2,3})", cell):
+    if re.fullmatch(r"[1-9]\d{0,2}(([,' \xa0\u202f]\d{3}){1,3}(\.00?)?|(\.\d{3}){2,3}|\.(?!000)\d{3})", cell):
         return int(re.sub(r"\.00?$|\D", "", cell))
     if match := re.fullmatch(r"\d(?:[.,](\d+))?([eE])\+?(0?\d|1[01])", cell):
         value, decimals = float(cell.replace(",", ".")), len(match[1] or "")

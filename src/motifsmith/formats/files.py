@@ -10,7 +10,7 @@ import threading
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import IO, Literal, TypeAlias
 
@@ -100,25 +100,20 @@ class InputFile:
             raise DataError(f"{self.name} is truncated or damaged ({error}); get it again") from None
 
     def text_blocks(self) -> Iterator[tuple[int, bytes]]:
-        """The file as `TextBlocks`. Only a line of half a block or more is ever cut."""
+        """The file as `TextBlocks`. Only a line longer than a block is ever cut."""
         import numpy as np
 
-        line, rest, text = 1, b"", b"\n"
-        for index, block in enumerate(self.blocks()):
+        line, rest = 1, b""
+        for index, (block, following) in enumerate(pairwise(chain(self.blocks(), [b""]))):
             block = block if index else self._checked_start(block)
             if b"\0" in block:
                 raise DataError(f"{self.name} is not a text file, or is damaged: it holds zero bytes")
-            block = rest + block
+            block = rest + block + b"\n" * (not following and not block.endswith(b"\n"))
             # A last CR may be half of a CRLF.
             cut = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1 or len(block.removesuffix(b"\r"))
-            if len(block) < BLOCK_BYTES // 2 and not block[:cut].endswith((b"\n", b"\r")):
-                cut = 0
             text, rest = _unix_lines(block[:cut]), block[cut:]
-            if text:
-                yield line, text
-                line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
-        if rest or not text.endswith(b"\n"):
-            yield line, _unix_lines(rest).removesuffix(b"\n") + b"\n"
+            yield line, text
+            line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
     def _checked_start(self, block: bytes) -> bytes:
         for starts, complaint in _NOT_TEXT.items():
@@ -141,8 +136,8 @@ def peek_text(blocks: TextBlocks, name: str) -> tuple[bytes, TextBlocks]:
     """The start of the text, past blank lines, and the blocks from there on. An empty file is an error."""
     remaining = iter(blocks)
     for line, block in remaining:
-        if not block.isspace():
-            return block[: 2**16].lstrip(), chain([(line, block)], remaining)
+        if block and not block.isspace():
+            return block[:BLOCK_BYTES].lstrip(), chain([(line, block)], remaining)
     raise DataError(f"{name} is empty; check the step that wrote it")
 
 

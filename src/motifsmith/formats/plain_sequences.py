@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from motifsmith.core.errors import DataError
-from motifsmith.formats.cells import filled_lines, first_delimiter, is_comment, number, split_cells
+from motifsmith.formats.cells import filled_lines, first_delimiter, first_lines, is_comment, number, split_cells
 from motifsmith.formats.fasta import START, Chunk, checked_letters, fasta_chunks
 from motifsmith.formats.files import TextBlocks
 
+SHORTEST_PEPTIDE = 8  # in an untitled column; shorter words are taken for names
 _LETTERS = re.compile(r"[A-Za-z*.~?-]*")
 _NUCLEOTIDES = re.compile(r"[ACGTUNRYKMSWBDHV.-]*", re.IGNORECASE)
-_HEADING = re.compile(r"x|(dna|rna|protein)?[ _.-]?(seqs?|sequences?|reads?|peptides?|probes?|kmers?)", re.IGNORECASE)
+_TITLES = re.compile(r'(?i)(^|[\s,;"])(dna|rna|protein)?[_.-]?(seq|sequence|peptide|kmer)s?($|[\s,;"])')
 _NUMBERED = re.compile(r"\s*(\d+)?\s*([A-Za-z*.\s-]+?)\s*(\d+)?\s*")
 _ENTRY = re.compile(rb"(?ms)^(?:LOCUS|ID) +([^\s;]+).*?^(?:ORIGIN|SQ   )[^\n]*\n(.*?)(?:^//|\Z)")
 
@@ -21,7 +22,7 @@ def plain_chunks(start: bytes, blocks: TextBlocks, name: str, notes: list[str]) 
     if re.match(rb"LOCUS {2}|ID {3}\S+;|ID {3}.*Reviewed;|ID {3}.*Unreviewed;", start):
         entries = _ENTRY.findall(b"".join(block for _, block in blocks))
         return fasta_chunks([(1, b"".join(b">%s\n%s" % entry for entry in entries))], name)
-    sample = [line for _, line in islice(_sequence_lines([(1, start.rpartition(b"\n")[0] + b"\n")]), 200)]
+    sample = [line for _, line in islice(_sequence_lines(first_lines(start)), 200)]
     sample = sample or [start.decode(errors="replace")]
     pasted = list(map(_numbered_line, sample[:2]))
     if len(pasted) == 2 and _follows(*pasted):
@@ -29,8 +30,7 @@ def plain_chunks(start: bytes, blocks: TextBlocks, name: str, notes: list[str]) 
     return _Table(sample, name, notes).chunks(blocks)
 
 
-def _sequence_lines(blocks: TextBlocks) -> Iterator[tuple[int, str]]:
-    lines = filled_lines(blocks)
+def _sequence_lines(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     return (pair for pair in lines if not is_comment(pair[1]) and pair[1].strip() not in ("ORIGIN", "//"))
 
 
@@ -57,7 +57,7 @@ def _follows(before: tuple[int, str, int] | None, line: tuple[int, str, int] | N
 
 def _pasted_chunks(blocks: TextBlocks, name: str) -> Iterator[Chunk]:
     before = None
-    for line, text in _sequence_lines(blocks):
+    for line, text in _sequence_lines(filled_lines(blocks)):
         if (parsed := _numbered_line(text)) is None:
             raise _refusal(name, line, text)
         unnumbered = before is not None and max(parsed[0], parsed[2]) < 0
@@ -69,6 +69,9 @@ class _Table:
     """Which column holds the sequences and which their ids, as a sample of the lines shows."""
 
     def __init__(self, sample: list[str], name: str, notes: list[str]) -> None:
+        titled = [index for index, line in enumerate(sample[:5]) if _TITLES.search(line)]
+        self.above = titled[0] if titled else 0  # lines before the column titles, or before the data
+        sample = sample[self.above :]
         self.name, self.delimiter = name, first_delimiter(sample[1:] or sample)
         rows = [split_cells(line, self.delimiter) for line in sample]
         body = rows[1:] or rows
@@ -78,35 +81,35 @@ class _Table:
         columns = list(zip(*body, strict=False))
         self.column = max(range(len(columns)), key=lambda index: _likeness(columns[index]))
         wordy = self.delimiter == " " and sum(all(map(str.isalpha, cells)) for cells in columns) > 3
-        if wordy or (len(columns) > 1 and not _likeness(columns[self.column])[1]):
+        nucleic, long_enough, letters = _likeness(columns[self.column])
+        peptides = letters >= SHORTEST_PEPTIDE * len(body) or (long_enough and titled)
+        if wordy or (len(columns) > 1 and not nucleic and not peptides):
             raise _refusal(name, 1, sample[0])
         labels = (index for index, cells in enumerate(columns) if any(number(cell) is None for cell in cells))
         self.id_column = next((index for index in labels if index != self.column), None)
-        self.heading = self._heading(sample[0], rows[0], columns[self.column]) if len(rows) > 1 else None
+        self.above += bool(titled) or (len(rows) > 1 and self._is_heading(rows[0], columns[self.column]))
         if unused := sum(map(any, columns)) - 1 - (self.id_column is not None):
             notes.append(f"{name}: sequences taken from column {self.column + 1}, {unused} other columns ignored")
 
-    def _heading(self, line: str, row: list[str], sequences: Iterable[str]) -> str | None:
-        first = row[self.column] if self.column < len(row) else "?!"
+    def _is_heading(self, row: list[str], sequences: Iterable[str]) -> bool:
         pattern = _NUCLEOTIDES if all(map(_NUCLEOTIDES.fullmatch, sequences)) else _LETTERS
-        titled = _HEADING.fullmatch(first) or not pattern.fullmatch(first) or re.fullmatch(r'"?V1"?', line)
-        return line if titled else None
+        return self.column >= len(row) or row[self.column] in ("x", "V1") or not pattern.fullmatch(row[self.column])
 
     def chunks(self, blocks: TextBlocks) -> Iterator[Chunk]:
         rest = b""
         for line, block in blocks:
             block, ending, rest = (rest + block).rpartition(b"\n")
             bare = block.replace(b"\n", b"").isalpha() and self.column == 0 and self.id_column is None
-            if bare and self.heading is None:
+            if bare and not self.above:
                 yield Chunk(START + START.join(block.split()), None)
             elif ending:
                 yield self._chunk([(line, block + ending)])
 
     def _chunk(self, blocks: TextBlocks) -> Chunk:
         sequences, names = [""], []
-        for line, text in _sequence_lines(blocks):
-            if text == self.heading:
-                self.heading = None
+        for line, text in _sequence_lines(filled_lines(blocks)):
+            if self.above:
+                self.above -= 1
                 continue
             row = split_cells(text, self.delimiter)
             if self.spaced and _is_spaced_sequence(row):
@@ -135,4 +138,6 @@ def _likeness(cells: tuple[str, ...]) -> tuple[bool, bool, int]:
     """Ranks columns by how much they look like sequences."""
     letters = sum(len(cell) for cell in cells if _LETTERS.fullmatch(cell))
     long_enough = letters >= 4 * len(cells)
-    return long_enough and all(map(_NUCLEOTIDES.fullmatch, cells)), long_enough, letters
+    bases = sum(letter in "ACGTUN" for cell in cells for letter in cell[:1000].upper())
+    nucleic = all(map(_NUCLEOTIDES.fullmatch, cells)) and bases > 0.6 * sum(len(cell[:1000]) for cell in cells)
+    return long_enough and nucleic, long_enough, letters

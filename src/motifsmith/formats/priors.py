@@ -1,7 +1,9 @@
 """Read weights for sequences, and MEME's position-specific priors (PSP)."""
 
 import math
+import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 import numpy as np
 
@@ -19,24 +21,38 @@ def _amount(cell: str, name: str, line: int) -> float:
 
 
 def parse_weights(blocks: TextBlocks, name: str) -> dict[str, float] | list[float]:
-    """Lines of an id and a weight, or of a weight alone, perhaps under titles and after row numbers."""
+    """Lines of an id and a weight, or of a weight alone. Of several columns of numbers, the last is taken."""
     lines = [pair for pair in filled_lines(blocks) if not is_comment(pair[1])]
     texts = [text for _, text in lines[1:] or lines]
-    # A comma in a lone number is a decimal comma.
-    delimiter = " " if all(text.strip('" ').startswith("0,") for text in texts[:3]) else first_delimiter(texts)
-    rows = [(line, split_cells(text.strip().rstrip(",;"), delimiter)) for line, text in lines]
-    if len(rows) > 1 and number(rows[0][1][-1]) is None:
-        del rows[0]
-    if all(len(cells) == 1 for _, cells in rows):
-        return [_amount(cells[0], name, line) for line, cells in rows]
-    weights: dict[str, float] = {}
+    lone = all(re.fullmatch(r"0,\d+|\d+", text) for text in texts)  # with decimal commas
+    delimiter = " " if lone else first_delimiter(texts)
+    table = [(line, split_cells(text, delimiter)) for line, text in lines]
+    rows = list(dropwhile(lambda row: not any(map(_is_number, row[1])) or row[1][:2] == ["", "0"], table))
+    if not rows:
+        raise DataError(f"{name} holds no numbers; give lines of an id and a weight")
+    filled = [index for index, cell in enumerate(rows[0][1]) if cell]
+    column = max(index for index in filled if _is_number(rows[0][1][index]))
+    titles = [cell.lower() for _, cells in table[: -len(rows)][-1:] for cell in cells]
+    if "weight" in titles:  # counted from the right, since R gives its row names no title
+        column = max(titles.index("weight") - len(titles) + len(rows[0][1]), 0)
+    others = [index for index in filled if index != column]
     for line, cells in rows:
-        if len(cells) != len(rows[0][1]) or len(cells) > 3:
+        if len(cells) <= max(filled[-1], column):
             raise DataError(f"{name} line {line}: {' '.join(cells)[:40]!r} is not an id and a weight; correct it")
-        if (key := cells[-2].lstrip(">")) in weights:
+    amounts = [_amount(cells[column], name, line) for line, cells in rows]
+    if not others:
+        return amounts
+    id_column = next((index for index in others if not _is_number(rows[0][1][index])), others[0])
+    weights: dict[str, float] = {}
+    for (line, cells), amount in zip(rows, amounts, strict=True):
+        if (key := cells[id_column].lstrip(">")) in weights:
             raise DataError(f"{name} line {line}: {key!r} has a weight already; keep one")
-        weights[key] = _amount(cells[-1], name, line)
+        weights[key] = amount
     return weights
+
+
+def _is_number(cell: str) -> bool:
+    return bool(cell) and number(cell) is not None
 
 
 def parse_psp(blocks: TextBlocks, name: str) -> Iterator[tuple[str, Array]]:

@@ -10,6 +10,7 @@ STRANDS = {"+": False, "-": True, ".": False, "*": False, "?": False}
 _LOCUS = re.compile(
     r'\s*"?([^\s"]+?):(\d[\d,]*)(?:\s*(?:-|\u2013|\.\.)\s*(\d[\d,]*))?(?::([-+.*])|\(([-+.])\))?"?(?=[\s,;]|$)'
 )
+_READ = re.compile("[ACGTUNacgtun]{4,}")
 # Column titles in lower case without punctuation, the preferred first.
 _TITLES = {
     "chromosome": "chrom chr chromosome seqnames seqname seqid contig chromosomescaffoldname chromosomename genoname",
@@ -70,7 +71,10 @@ def find_layout(lines: Sequence[str]) -> Layout | None:
     fits = [sum(None not in layout.spans(layout.cells(line)) for line in data) for layout in candidates]
     # A table may well name its rows chr:start-end, so its own columns win a tie.
     best = max(range(len(fits)), key=lambda index: (fits[index], index > 0, -index))
-    return candidates[best] if fits[best] else None
+    layout = candidates[best]
+    # Reads with their counts, as SELEX gives them, look like regions on oddly named chromosomes.
+    reads = sum(bool(_READ.fullmatch("".join(layout.cells(line)[layout.chromosome :][:1]))) for line in data)
+    return layout if fits[best] > 2 * reads else None
 
 
 def _locus_cells(line: str) -> list[str]:
@@ -125,7 +129,9 @@ def _all_in(rows: list[list[str]], column: int, *values: str) -> bool:
 
 
 def _are_numbers(rows: list[list[str]], *columns: int) -> bool:
-    return all(len(row) > column and number(row[column]) is not None for row in rows for column in columns)
+    """In most rows, so that one stray cell does not change the kind of file."""
+    counts = (sum(len(row) > column and number(row[column]) is not None for row in rows) for column in columns)
+    return all(2 * count > len(rows) for count in counts)
 
 
 def _titled_layout(header: list[str], rows: list[list[str]], delimiter: str) -> Layout | None:
@@ -172,10 +178,11 @@ def _untitled_layout(rows: list[list[str]], delimiter: str) -> Layout:
     if _are_numbers(rows, 3) and all(not any(row[4:]) for row in rows):
         return Layout(delimiter, strength=3)  # bedGraph
     bed = Layout(delimiter, name=3, strength=4, strand=5)
-    if not _are_numbers(rows, 6, 7, 8) or all(map(_has_thick_part, rows)):
+    rows = [row for row in rows if len(row) > 8]
+    if not _are_numbers(rows, 6, 7) or all(map(_has_thick_part, rows)):
         return bed
     peaks = replace(bed, strength=6 if len({row[6] for row in rows}) > 1 else 4)
-    return replace(peaks, summit=9) if all(len(row) > 9 and position(row[9]) is not None for row in rows) else peaks
+    return replace(peaks, summit=9) if _are_numbers(rows, 9) else peaks
 
 
 def _has_thick_part(row: list[str]) -> bool:

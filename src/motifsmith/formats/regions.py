@@ -1,6 +1,7 @@
 """Read regions: BED, narrowPeak, broadPeak, bedGraph, MACS, HOMER, GFF, `chr:start-end` and tables with titles."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
@@ -9,7 +10,7 @@ import numpy as np
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import DataError
 from motifsmith.core.regions import Regions
-from motifsmith.formats.cells import MISSING, filled_lines, number, position, split_cells
+from motifsmith.formats.cells import MISSING, filled_lines, first_lines, number, position, split_cells
 from motifsmith.formats.files import TextBlocks
 from motifsmith.formats.region_layout import Layout, find_layout, is_annotation
 
@@ -19,10 +20,13 @@ _BATCH = 2**15
 
 def region_layout(start: bytes) -> Layout | None:
     """How the text that begins so holds regions; None if it holds something else."""
-    whole_lines = start.rpartition(b"\n")[0] + b"\n"
-    lines = [line for _, line in _until_sequences(filled_lines([(1, whole_lines)]))]
-    first = next((index for index, line in enumerate(lines) if not is_annotation(line)), 0)
-    return find_layout(lines[max(first - 3, 0) : first + 50])
+    above: deque[str] = deque(maxlen=3)  # column titles may be a comment
+    lines = (line for _, line in _until_sequences(first_lines(start)))
+    for line in lines:
+        if not is_annotation(line):
+            return find_layout([*above, line, *islice(lines, 50)])
+        above.append(line)
+    return None
 
 
 def _until_sequences(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
