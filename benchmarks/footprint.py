@@ -7,6 +7,7 @@ The folder holds LOCUS.fa, LOCUS.sites.tsv (sequence, start, end, with a header)
 
 import argparse
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,23 +27,34 @@ def known_sites(folder: Path, loci: list[str]) -> motifsmith.Sites:
     return motifsmith.Sites(locus, start, end - start, np.zeros(len(rows), bool), np.zeros(len(rows)))
 
 
+def discover_in_reference(paths: list[Path]) -> motifsmith.Result:
+    rows = {path.stem: "".join(path.read_text().split(">")[1].splitlines()[1:]) for path in paths}
+    return motifsmith.discover({locus: row.replace("-", "") for locus, row in rows.items()}, motifs=1, known=None)
+
+
+def site_f1(result: motifsmith.Result, folder: Path) -> float:
+    known = known_sites(folder, list(result.sequences.ids))
+    return site_accuracy(result.motifs[0].sites, known, result.sequences.lengths).sites.f1
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--maf", nargs=2, type=Path, metavar=("MAF", "TREE"))
     options = parser.parse_args()
-    paths = sorted(options.folder.glob("*.fa"))
-    reference = {path.stem: "".join(path.read_text().split(">")[1].splitlines()[1:]).replace("-", "") for path in paths}
-    known = known_sites(options.folder, list(reference))
-    results = {
-        "footprint": motifsmith.footprint(paths, tree=options.folder / "tree.nwk", motifs=1),
-        "footprint, tree estimated": motifsmith.footprint(paths, motifs=1),
-        "discover on the reference": motifsmith.discover(reference, motifs=1),
+    folder, rng = options.folder, np.random.default_rng(0)
+    paths = sorted(folder.glob("*.fa"))
+    draws = [[paths[index] for index in rng.choice(len(paths), 5, replace=False)] for _ in range(20)]
+    runs = {
+        "footprint": partial(motifsmith.footprint, tree=folder / "tree.nwk", motifs=1, known=None),
+        "footprint, tree estimated": partial(motifsmith.footprint, motifs=1, known=None),
+        "discover on the reference": discover_in_reference,
     }
-    for label, result in results.items():
-        motif = result.motifs[0]
-        sites = site_accuracy(motif.sites, known, result.sequences.lengths).sites
-        print(f"{label}: {motif!r}, site F1 {sites.f1:.3f} ({sites.tp} found, {sites.fp} false, {sites.fn} missed)")
+    best = motifsmith.footprint(paths, tree=folder / "tree.nwk").motifs[0]
+    print(f"first motif: {best.consensus}, like {', '.join(f'{match.name} {match.id}' for match in best.matches[:1])}")
+    for label, run in runs.items():
+        few = np.mean([site_f1(run(draw), folder) for draw in draws])
+        print(f"{label}: site F1 {site_f1(run(paths), folder):.3f}, and {few:.3f} with 5 loci")
     if options.maf:
         with tempfile.TemporaryDirectory() as out:
             timing = time_command(*MOTIFSMITH, "footprint", options.maf[0], "--tree", options.maf[1], "-o", out)

@@ -8,7 +8,7 @@ import motifsmith
 
 _rng = np.random.default_rng(1)
 ENERGIES = _rng.uniform(1, 3, (8, 4)) * (1 - np.eye(4)[[3, 2, 0, 1, 1, 3, 2, 2]])  # TGACCTGG
-QUICK = {"folds": 0, "motifs": 1, "threads": 1}
+QUICK = {"folds": 0, "motifs": 1, "threads": 1, "known": None}
 
 
 def true_signal(codes, energies=ENERGIES, fading=0.0):
@@ -163,3 +163,12 @@ def test_refusals_write_nothing(run, count, signal, options, status, message):
     Path("t.tsv").write_text("".join(f"{text}\t{signal.format(n)}\n" for n, text in enumerate(probes(count)[1])))
     outcome = run("affinity", "t.tsv", "-o", "out", *options)
     assert (outcome.status, message in outcome.err, Path("out").exists()) == (status, True, False)
+
+
+def test_a_whole_word_is_found_in_long_noisy_peaks():
+    rng = np.random.default_rng(0)
+    texts = ["".join(rng.choice(list("ACGT"), rng.integers(100, 200))) for _ in range(900)]
+    texts[:300] = [text[:60] + "TGACGTCA" + text[60:] for text in texts[:300]]
+    signals = rng.lognormal(np.arange(900) < 300, 0.5)
+    (motif,) = motifsmith.affinity(zip(texts, signals, strict=True), **QUICK).motifs
+    assert motif.alphabet.decode(motif.probabilities.argmax(axis=1)) == "TGACGTCA"

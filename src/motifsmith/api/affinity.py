@@ -7,11 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from motifsmith.analysis.affinity.assay import Assay, Probes
-from motifsmith.analysis.affinity.search import Limits
+from motifsmith.analysis.affinity.assay import Assay, Limits, Probes
 from motifsmith.analysis.affinity.sites import bound_sites
 from motifsmith.analysis.affinity.validation import Validation, distinct_sequences, fit_and_validate, pearson
+from motifsmith.analysis.compare import name_motifs
 from motifsmith.api.inputs import Reader, SequencesLike
+from motifsmith.api.motifs import MotifsLike, read_known
 from motifsmith.api.results import load
 from motifsmith.api.signals import TableLike, read_queries, read_signals
 from motifsmith.core.alphabet import alphabet_named, searches_both_strands
@@ -99,6 +100,7 @@ def affinity(
     motifs: int = 3,
     width: int | str | tuple[int, int] = (4, 30),
     folds: int = 3,
+    known: MotifsLike | None = "auto",
     alphabet: str = "auto",
     strand: str = "auto",
     genome: PathName | None = None,
@@ -118,6 +120,7 @@ def affinity(
         motifs: the most modes of binding. One after the first is kept only if it improves the fit.
         width: one width, or the smallest and the largest.
         folds: of the cross-validation; 0 for none.
+        known: motifs to name the modes after, as in `discover`.
         threads: by default, all usable cores. The result does not depend on it.
     """
     if not 1 <= motifs <= MOST_MODES:
@@ -148,7 +151,9 @@ def affinity(
         result = replace(saved, notes=reader.notes)
     else:
         probes = Probes.build(sequences, signals, searches_both_strands(letters, strand))
+        known_motifs, _ = read_known(known, letters, reader)
         result = _fit(probes, reader, Limits(narrowest, widest, motifs), folds, seed, threads, progress)
+        result = replace(result, motifs=name_motifs(result.motifs, known_motifs))
     if queries is not None:
         result = replace(result, predictions=Predictions(queries[0], result.assay.predict(queries[0]), queries[1]))
     if output is not None and saved:

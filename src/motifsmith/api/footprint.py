@@ -8,12 +8,14 @@ from typing import Unpack
 
 import numpy as np
 
+from motifsmith.analysis.compare import name_motifs
 from motifsmith.analysis.footprint.conservation import Loci, measure_conservation
 from motifsmith.analysis.footprint.neutral import Neutral
 from motifsmith.analysis.footprint.orthologues import with_conserved_sites
 from motifsmith.analysis.footprint.trees import Tree
 from motifsmith.api.evidence import gather_evidence
 from motifsmith.api.inputs import BackgroundLike, Reader
+from motifsmith.api.motifs import MotifsLike, read_known
 from motifsmith.api.results import save
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import DataError, UsageError
@@ -66,6 +68,7 @@ def footprint(
     sites: str = "auto",
     shape: str = "auto",
     model: str = "matrix",
+    known: MotifsLike | None = "auto",
     strand: str = "auto",
     background: BackgroundLike | None = None,
     seed: int = 0,
@@ -103,10 +106,11 @@ def footprint(
         reader = Reader()
         loci, given_tree = _read(reader, paths, tree, reference)
         evidence, _ = gather_evidence(reader, loci.reference, {"strand": strand, "background": background}, seed)
+        known_motifs, known_label = read_known(known, loci.reference.alphabet, reader)
         progress("measuring conservation", 0.0)
         conservation = measure_conservation(loci, given_tree, window, fdr, np.random.default_rng(seed), executor)
         found = pipeline.run(replace(evidence, position_prior=conservation.prior), settings, method, executor, progress)
-    neutral = conservation.neutral
+    neutral, found = conservation.neutral, replace(found, motifs=name_motifs(found.motifs, known_motifs))
     if not all_sites:
         kept = [with_conserved_sites(motif, loci, neutral) for motif in found.motifs]
         if lost := sum(len(motif.sites) - len(rest.sites) for motif, rest in zip(found.motifs, kept, strict=True)):
@@ -116,6 +120,7 @@ def footprint(
         **{"reference": loci.species[0], "window": window, "fdr": fdr, "motifs": motifs, "evalue": evalue},
         **{"width": list(widths), "sites": sites, "shape": shape, "model": model, "seed": seed, **method_parameters},
         **{"neutral_tree": format_newick(neutral.tree).strip(), "kappa": neutral.kappa, "all_sites": all_sites},
+        "known": known_label,
     }
     sources = [source for source in reader.sources if source.role != "sequences"]
     found = replace(found, parameters=parameters, sources=sources, notes=reader.notes + found.notes)

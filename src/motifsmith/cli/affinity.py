@@ -14,6 +14,7 @@ from motifsmith.cli import common
 @click.option("--motifs", default=3, help="The most modes of binding; each must improve the fit.")
 @click.option("--width", default="4-30", help="A width, or a range.")
 @click.option("--folds", default=3, help="Folds of the cross-validation; 0 for none.")
+@click.option("--known", default="auto", metavar="FILE", help="Motifs to name the modes after, or none.")
 @click.option("--alphabet", type=click.Choice(["auto", "dna", "rna"], case_sensitive=False), default="auto")
 @common.strand_option
 @click.option("--genome", metavar="FILE", help="Read TABLE as scored regions of this genome.")
@@ -32,7 +33,7 @@ def command(table: str, **options: Any) -> None:
         result = affinity(table, progress=progress, **options)
     common.show_notes(result.notes)
     for motif in result.motifs:
-        click.echo(f"{motif.id}\twidth {motif.width}\t{len(motif.sites)} sites")
+        click.echo(f"{motif.id}\twidth {motif.width}\t{len(motif.sites)} sites\t{motif.name}".rstrip())
     if validation := result.validation:
         click.echo(
             f"Cross-validated correlation: Pearson {validation.pearson:.3f}, Spearman {validation.spearman:.3f}"

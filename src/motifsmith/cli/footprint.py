@@ -5,7 +5,7 @@ import click
 from motifsmith.cli import common, discover
 from motifsmith.cli.method_options import method_options
 
-SHARED = ("output", "motifs", "evalue", "width", "sites", "shape", "model", "strand", "background", "seed", "threads")
+SHARED = ("output", "motifs", "evalue", "width", "sites", "shape", "model", "known", "strand", "background")
 
 
 @click.command("footprint", params=[option for option in discover.command.params if option.name in SHARED])
@@ -16,6 +16,8 @@ SHARED = ("output", "motifs", "evalue", "width", "sites", "shape", "model", "str
 @click.option("--fdr", default=0.05, help="False discovery rate among the windows of the conserved elements.")
 @click.option("--all-sites", is_flag=True, help="Keep also the sites that the other species speak against.")
 @method_options
+@common.seed_option
+@common.threads_option
 def command(alignments: tuple[str, ...], **options: Any) -> None:
     """Find conserved elements in alignments, and the motifs in them.
 

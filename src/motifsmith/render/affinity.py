@@ -7,6 +7,7 @@ from motifsmith.core.result import Result
 from motifsmith.render.pages import render_page
 
 
-def format_affinity_page(result: Result, validation: Validation | None) -> str:
+def format_affinity_page(result: Result, validation: Validation | None = None) -> str:
+    """Without `validation`, as for a result read back from its file, the figures stand without their plot."""
     tables = [PurePath(source.name).name for source in result.sources if source.role == "table"]
     return render_page("affinity.html", result=result, validation=validation, table=tables[0])

@@ -13,6 +13,13 @@ from motifsmith.models.energy import Energy
 WORD = 3  # letters in the words whose counts stand for non-specific binding
 
 
+@dataclass(frozen=True)
+class Limits:
+    min_width: int
+    max_width: int
+    most_modes: int
+
+
 def owners(sequences: Sequences) -> Array:
     """The index of the sequence at each position of its codes."""
     return np.repeat(np.arange(len(sequences), dtype=np.int32), np.diff(sequences.offsets))

@@ -1,12 +1,13 @@
 """From a table to an assay: seed from the strongest sequences, fit, choose the width, and look for more modes."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from motifsmith.analysis.affinity.assay import Assay, Probes, owners
-from motifsmith.analysis.affinity.fitting import Fit, evaluate, refine
+from motifsmith.analysis.affinity.assay import Assay, Limits, Probes, owners
+from motifsmith.analysis.affinity.fitting import Fit, refine
+from motifsmith.analysis.affinity.width import FLANK, choose_width
 from motifsmith.core.arrays import Array
 from motifsmith.kernels.words import word_numbers
 from motifsmith.models.energy import Energy
@@ -18,18 +19,8 @@ SAMPLE_LETTERS, SAMPLE_PROBES = 200_000, 2000
 SEEDS, LONGEST_SPACER, MISMATCH = 3, 14, 2.0
 EXTREME = 1.5  # times the signal of the top few probes
 TOP_SHARE = 0.003  # of the probes: those that count as the strongest
-SEED_STEPS, GROWTH_STEPS, FINAL_STEPS = 5, 8, 8
-FLANK = 2
-# An outer column stays if its energies differ by this chi-square (3 degrees of freedom) and this many kT.
-COLUMN_EVIDENCE, COLUMN_SPREAD = 14.0, 0.08
+SEED_STEPS, STEPS = 5, 8
 MODE_GAIN = 0.02  # the share of the loss that a further mode must remove
-
-
-@dataclass(frozen=True)
-class Limits:
-    min_width: int
-    max_width: int
-    most_modes: int
 
 
 def fit_assay(probes: Probes, limits: Limits, rng: np.random.Generator) -> Assay:
@@ -46,7 +37,7 @@ def fit_assay(probes: Probes, limits: Limits, rng: np.random.Generator) -> Assay
         if fit.assay.modes and not _is_worthwhile(richer, fit):
             break
         fit = richer
-    assay = refine(fit.assay, probes, FINAL_STEPS).assay
+    assay = refine(fit.assay, probes, STEPS).assay
     modes = sorted(assay.modes, key=lambda mode: -mode.signal(probes.sequences, probes.both_strands).var())
     return replace(assay, modes=tuple(modes), ceiling=_ceiling(signals)).rescaled(unit, float(zero))
 
@@ -75,8 +66,8 @@ def _add_mode(fit: Fit, limits: Limits) -> Fit:
     rest = replace(probes, signals=fit.residuals + linear)
     trials = [refine(replace(assay, modes=(seed,)), rest, SEED_STEPS) for seed in _seeds(fit, limits)]
     noise = np.max([trial.noise() for trial in trials], axis=0)
-    best = _choose_width(min(trials, key=lambda trial: trial.loss(noise)), limits).assay
-    return refine(replace(best, modes=assay.modes + best.modes), probes, GROWTH_STEPS)
+    best = choose_width(min(trials, key=lambda trial: trial.loss(noise)), limits)
+    return refine(replace(best, modes=assay.modes + best.modes), probes, STEPS)
 
 
 def _is_worthwhile(richer: Fit, plain: Fit) -> bool:
@@ -121,41 +112,3 @@ def _seed(fit: Fit, spacer: int, word: int, limits: Limits) -> Energy:
     best = np.argsort(-bound, kind="stable")[: 5 + len(probes) // 100]
     gain = np.median(fit.residuals[best]) / max(np.median(bound[best]) - np.median(bound), 0.01)
     return replace(seed, gains=seed.gains * np.clip(gain, 0.01, 10))
-
-
-def _choose_width(fit: Fit, limits: Limits) -> Fit:
-    """Keep `FLANK` idle columns on each side while the matrix grows, and drop them at the end."""
-    for _ in range(limits.max_width // FLANK):
-        fit = refine(fit.assay, fit.probes, GROWTH_STEPS)
-        (mode,), (first, end) = fit.assay.modes, _useful_span(fit, limits)
-        flank = min(FLANK, (limits.max_width - (end - first) + 1) // 2)
-        if flank == 0 or (first >= flank and end + flank <= mode.longest_site):
-            break
-        fit = evaluate(replace(fit.assay, modes=(_resized(mode, first - flank, end + flank),)), fit.probes)
-    return evaluate(replace(fit.assay, modes=(_resized(fit.assay.modes[0], *_useful_span(fit, limits)),)), fit.probes)
-
-
-def _useful_span(fit: Fit, limits: Limits) -> tuple[int, int]:
-    """The columns that remain when idle ones are dropped from the ends, weakest first."""
-    energies, covariance = fit.assay.modes[0].energies, fit.covariance()
-    width, contrasts = len(energies), np.diff(np.eye(4), axis=0)
-    blocks = covariance[: 4 * width, : 4 * width].reshape(width, 4, width, 4)[np.arange(width), :, np.arange(width)]
-    differences = energies @ contrasts.T
-    evidence = np.einsum("ci,cij,cj->c", differences, np.linalg.pinv(contrasts @ blocks @ contrasts.T), differences)
-    spread = energies.std(axis=1)
-    useful = (evidence > COLUMN_EVIDENCE) & (spread > COLUMN_SPREAD)
-    first, last = 0, width - 1
-    while last - first >= limits.min_width and (last - first >= limits.max_width or not useful[[first, last]].all()):
-        if (useful[first], spread[first]) < (useful[last], spread[last]):
-            first += 1
-        else:
-            last -= 1
-    return first, last + 1
-
-
-def _resized(mode: Energy, first: int, end: int) -> Energy:
-    """Columns `first` to `end`, which may lie outside the matrix. The potential absorbs those dropped."""
-    before, after = max(-first, 0), max(end - mode.longest_site, 0)
-    padded = np.pad(mode.energies, ((before, after), (0, 0)))
-    kept = replace(mode, energies=padded[first + before : end + before])
-    return replace(kept, potential=mode.potential + mode.log_mean_affinity - kept.log_mean_affinity)

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from motifsmith.analysis.affinity.assay import Assay, Probes
-from motifsmith.analysis.affinity.search import Limits, fit_assay
+from motifsmith.analysis.affinity.assay import Assay, Limits, Probes
+from motifsmith.analysis.affinity.search import fit_assay
 from motifsmith.core.arrays import Array
 from motifsmith.core.execution import Progress
 
