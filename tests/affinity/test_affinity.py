@@ -168,7 +168,7 @@ def test_refusals_write_nothing(run, count, signal, options, status, message):
 def test_a_whole_word_is_found_in_long_noisy_peaks():
     rng = np.random.default_rng(0)
     texts = ["".join(rng.choice(list("ACGT"), rng.integers(100, 200))) for _ in range(900)]
-    texts[:300] = [text[:60] + "TGACGTCA" + text[60:] for text in texts[:300]]
+    texts[:300] = [text[:60] + "TGACCTGG" + text[60:] for text in texts[:300]]
     signals = rng.lognormal(np.arange(900) < 300, 0.5)
     (motif,) = motifsmith.affinity(zip(texts, signals, strict=True), **QUICK).motifs
-    assert motif.alphabet.decode(motif.probabilities.argmax(axis=1)) == "TGACGTCA"
+    assert motif.alphabet.decode(motif.probabilities.argmax(axis=1)) in ("TGACCTGG", "CCAGGTCA")

@@ -24,6 +24,7 @@ def read(tmp_path, text, sequence=None, signal=None):
         f"Array 7, TGACGT screen;;\n\nprobe;intensity;\n{A};1.234,5;\n;;\n{B};\u22120,25;\n{C};17;\n",
         f'"","seq","y"\n"1","{A}","1,234.5"\n"2","{B}",-0.25\n"3","{C}",17\n',
         f'"seq" "y"\n"1" "{A}" 1234.5\n"2" "{B}" -0.25\n"3" "{C}" 17\n',
+        f",0,1\n0,{A},1234.5\n1,{B},-0.25\n2,{C},17\n",
         f"{A} 1234,5\n{B} -0,25\n{C} 17\n",
         f"# from CCTGTGTG\n#data\tlinker\tflag\tscore\n{A}\tCCTGTGTG\t0\t1234.5\n{B}\tCCTGTGTG\t0\t-.25\n"
         f"#data\tlinker\tflag\tscore\n{C}\tCCTGTGTG\t1\t17\n",
@@ -54,6 +55,7 @@ def test_columns_by_name_or_number(tmp_path):
         (f"{A}\t1,234\n{B}\t17\n", "line 1: the comma in '1,234'"),
         (f"{A}\t1.5\n{B}\t2.5\n{C}\thigh\n", "line 3: cannot read the signal 'high'"),
         (f"{A}\t1.5\n{B}\t2.5\nTotal\t4\n", "line 3: 'Total' is not DNA"),
+        (f"s\ty\nblank\t4\n{A}\t1.5\n", "line 2: 'blank' is not DNA"),
         (f"{A},1\n{B},2\n{C},3,5\n", "line 3: 3 cells"),
         (f"{A}\n{B}\n", "no column of numbers"),
         (f">one\n{A}\n", "is FASTA"),

@@ -84,7 +84,8 @@ class Affinity(Result):
             format_results(self),
             self._repr_html_(),
         )
-        write_files(folder, {**dict(zip(FIT_FILES, contents, strict=True)), **_prediction_file(self.predictions)})
+        files = {**dict(zip(FIT_FILES, contents, strict=True)), **_prediction_file(self.predictions)}
+        write_files(folder, files, [source.name for source in self.sources])
 
     def _repr_html_(self) -> str:
         return format_affinity_page(self, self.validation)

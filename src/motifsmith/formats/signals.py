@@ -126,6 +126,8 @@ def parse_table(blocks: TextBlocks, name: str) -> Table:
     if index is None:
         raise DataError(f"{name} has no column of DNA or RNA; give a table of sequences, or add --genome for regions")
     first = next(n for n, row in enumerate(rows) if _holds_sequence(row, index) and not cells.is_comment(row[0]))
+    while first and _is_like_data(rows[first - 1], rows[first]):  # its sequence is missing or wrong
+        first -= 1
     titles = rows[first - 1] if first else []
     body = [n for n in range(first, len(rows)) if rows[n] != titles and not cells.is_comment(rows[n][0])]
     count = Counter(len(rows[n]) for n in body).most_common(1)[0][0]
@@ -140,6 +142,13 @@ def parse_table(blocks: TextBlocks, name: str) -> Table:
         row if len(row) == count else (row + [""] * count)[:count] for row in (header, *(rows[n] for n in body))
     )
     return Table(name, header, padded, [lines[n][0] for n in body])
+
+
+def _is_like_data(row: list[str], data: list[str]) -> bool:
+    """Whether it has a number where a row of data has one. Pandas numbers the columns that have no heading."""
+    if len(row) != len(data) or (filled := list(filter(None, row))) == list(map(str, range(len(filled)))):
+        return False
+    return any(any(_styles(own)) and any(_styles(other)) for own, other in zip(row, data, strict=True))
 
 
 def _sequence_column(rows: list[list[str]]) -> int | None:
