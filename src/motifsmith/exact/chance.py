@@ -14,12 +14,13 @@ from motifsmith.core.sequences import Sequences
 from motifsmith.exact.query import Query
 from motifsmith.exact.windows import window_counts
 
-PARTICLES = 4000
+PARTICLES, ROUGH_PARTICLES = 4000, 400
 _TINY = 1e-300
 
 
 class Chance:
-    """
+    """The model for one query.
+
     Attributes:
         windows, control_windows: how many places each sequence has for a site, on one strand.
         log_words: the log of the number of words in each class.
@@ -33,13 +34,13 @@ class Chance:
         self.frequencies = counts / counts.sum()
         shortest = query.length - query.distance * query.edits
         self.windows, self.control_windows = window_counts(sequences, shortest), window_counts(control, shortest)
-        self.log_words, self.rates = self._classes(query.length)
+        self.log_words, self.rates = self._classes(query.length, PARTICLES)
 
-    def _classes(self, length: int) -> tuple[Array, Array]:
+    def _classes(self, length: int, particles: int) -> tuple[Array, Array]:
         distance, strands = self.query.distance, 1 + self.query.both_strands
         log_words = np.array([length * math.log(self.size)])
         if self.query.edits:
-            rates = np.array([edited_site_rate(length, distance, self.size)])
+            rates = np.array([edited_site_rate(length, distance, self.size, particles)])
         else:
             rare, common = np.sort(self.frequencies).reshape(2, -1).mean(axis=1)
             log_words = log_words + log_binomial(length, np.array([0.5]))[0]
@@ -68,7 +69,7 @@ class Chance:
         """The number of shorter words expected to have enough sites."""
         if length <= self.query.distance:
             return float(self.size) ** length
-        counts = self._log_with_sites(*self._classes(length))
+        counts = self._log_with_sites(*self._classes(length, ROUGH_PARTICLES))
         return math.exp(counts[self.query.needed]) if self.query.needed < len(counts) else 0.0
 
     @property
@@ -110,7 +111,7 @@ def log_binomial(trials: int, chances: Array) -> Array:
 
 
 @lru_cache(maxsize=1024)
-def edited_site_rate(length: int, distance: int, size: int) -> float:
+def edited_site_rate(length: int, distance: int, size: int, particles: int) -> float:
     """The probability that an edited site of a random word starts at a place in uniform text, and not just before.
 
     There is no formula, and the event may be far too rare to wait for. So a population of texts grows a letter at a
@@ -118,25 +119,25 @@ def edited_site_rate(length: int, distance: int, size: int) -> float:
     each step are multiplied.
     """
     rng, columns = np.random.default_rng(0), np.arange(length + 1, dtype=np.int16)[:, None]
-    words = rng.integers(size, size=(length, PARTICLES), dtype=np.uint8)
+    words = rng.integers(size, size=(length, particles), dtype=np.uint8)
 
     def extend(costs: Array) -> Array:
         grown = costs + 1
-        paired = costs[..., :-1, :] + (words != rng.integers(size, size=PARTICLES, dtype=np.uint8))
+        paired = costs[..., :-1, :] + (words != rng.integers(size, size=particles, dtype=np.uint8))
         grown[..., 1:, :] = np.minimum(grown[..., 1:, :], paired)
         return np.minimum.accumulate(grown - columns, axis=-2) + columns
 
     # Alignment costs of the text that starts here, and of the one that starts a letter before.
-    empty = np.tile(columns, PARTICLES)
+    empty = np.tile(columns, particles)
     costs = np.stack([empty, extend(empty)])
     matched, rate = costs[:, -1] <= distance, 1.0
     for _ in range(length + distance):
         costs = extend(costs)
         matched |= costs[:, -1] <= distance
         hopeful = np.flatnonzero(matched[0] | (costs[0].min(axis=0) <= distance))
-        rate *= len(hopeful) / PARTICLES
-        chosen = hopeful[np.arange(PARTICLES) * len(hopeful) // PARTICLES]
+        rate *= len(hopeful) / particles
+        chosen = hopeful[np.arange(particles) * len(hopeful) // particles]
         words, costs, matched = words[:, chosen], costs[..., chosen], matched[:, chosen]
     share = rate * matched[0].mean()
     # Where nearly every place starts a site, first starts are rare but sites are not.
-    return float(share if share > 0.5 else rate * max((matched[0] & ~matched[1]).mean(), 1 / PARTICLES))
+    return float(share if share > 0.5 else rate * max((matched[0] & ~matched[1]).mean(), 1 / particles))

@@ -101,7 +101,7 @@ def plan(sequences: Sequences, query: Query, control: Sequences | None = None, l
     plans = [Plan(instance, engine(instance), limits) for engine in ENGINES if engine.suits(instance)]
     fitting = [option for option in plans if option.megabytes <= limits.megabytes]
     best, *others = fitting or [min(plans, key=lambda option: option.megabytes)]
-    for other in others:
+    for other in others if limits.best or best.answers <= limits.answers else ():
         if best.seconds > max(INSTANT, other.engine.least_seconds) and other.seconds < best.seconds:
             best = other
     return best

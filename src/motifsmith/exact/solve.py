@@ -34,6 +34,7 @@ def solve(
     >>> from motifsmith.core.alphabet import DNA
     >>> from motifsmith.core.execution import InlineExecutor
     >>> from motifsmith.core.sequences import Sequences
+    >>> from motifsmith.exact.query import Query
     >>> sequences = Sequences.from_strings(["TTGATTACA", "GATCACAGG", "CGATTAGAC"], DNA)
     >>> answers = solve(plan(sequences, Query(length=7, distance=1, needed=3)), InlineExecutor())
     >>> [DNA.decode(word) for word in answers.words], answers.total_distance.tolist()

@@ -17,7 +17,7 @@ from motifsmith.kernels.voting import BLOCK, FEW, LANES, ROW_LETTERS, TAIL, vote
 
 LONGEST = TAIL + 16  # a head fills a uint32
 # Seconds for each step, measured on one core with AVX-512.
-PER_WINDOW, PER_VOTER, PER_SEQUENCE, PER_DIGIT, PER_VOTE = 0.1e-9, 2.2e-9, 250e-9, 80e-9, 0.4e-9
+PER_WINDOW, PER_VOTER, PER_SEQUENCE, PER_DIGIT, PER_VOTE = 0.1e-9, 2.0e-9, 230e-9, 80e-9, 0.4e-9
 
 
 class Voting:

@@ -24,7 +24,7 @@ TAIL = 8
 BLOCK = 4**TAIL
 ROW_LETTERS = 5
 LANES = 16
-FEW = 96  # words left in a block, below which comparing beats voting
+FEW = 48  # words left in a block, below which comparing beats voting
 
 # Sizes in uint32.
 _ROW = 4**ROW_LETTERS // 32
@@ -169,15 +169,17 @@ def _list_alive(alive: Array, counters: Array, digits: int, words: Array, spare:
 def _compare(entries: Array, count: int, control: bool, words: Array, spare: Array, left: int) -> int:
     """Try the words that are left on one more sequence. Returns how many remain."""
     kept = 0
-    for start in range(0, left, LANES):
-        some, hit = load(words, start), 0
-        for index in range(count):
-            entry = np.int64(entries[index])
-            hit |= at_most(_distances(some, entry, TAIL), entry >> 16)
-        for lane in range(min(LANES, left - start)):
-            found = hit >> lane & 1
-            words[kept], spare[kept] = words[start + lane], spare[start + lane] - (0 if control else 1 - found)
-            kept += (spare[kept] >= 0) & (not (control and found))
+    if count:  # fill the last vector with copies of a real entry
+        store(entries, count, filled(entries, entries[0]))
+    for index in range(left):
+        word, hits = words[index], 0
+        for start in range(0, count, LANES):
+            some = load(entries, start)
+            hits |= at_most(_distances(some, word, TAIL), some >> 16)
+        found = hits != 0
+        afford = spare[index] - (not (control or found))
+        words[np.uint64(kept)], spare[np.uint64(kept)] = word, afford
+        kept += (afford >= 0) & (not (control and found))
     return kept
 
 
@@ -213,7 +215,7 @@ def vote_by_sequence(
     memory = np.empty(_TABLE + (1 + digits) * _SET + LANES, np.uint32)
     memory = memory[first_aligned(memory) :]
     table, alive, counters = memory[:_TABLE], memory[_TABLE : _TABLE + _SET], memory[_TABLE + _SET :]
-    words, spare = np.zeros(BLOCK + LANES, np.uint32), np.empty(BLOCK, np.int64)
+    words, spare = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.int64)
     count = 0
     for head in range(first_head, last_head):
         for index in range(_SET):
