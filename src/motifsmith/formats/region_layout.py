@@ -160,8 +160,10 @@ def _titled_layout(header: list[str], rows: list[list[str]], delimiter: str) -> 
         excess = {(position("".join(row[width : width + 1])) or 0) - last + first for first, last, row in whole}
         base = excess.pop() if excess in ({0}, {1}) else base
     # MACS 1 and narrowPeak count the summit from the start; other tables give its position.
-    absolute = summit is not None and all(first <= (position(row[summit]) or 0) <= last for first, last, row in whole)
-    absolute = absolute and summit is not None and titles[summit] != "peak"
+    absolute = False
+    if summit is not None and titles[summit] != "peak":
+        inside = [first <= (position("".join(row[summit : summit + 1])) or 0) <= last for first, last, row in whole]
+        absolute = titles[summit] == "abssummit" or 2 * sum(inside) > len(inside)
     return replace(layout, base=base, summit_is_offset=not absolute, **found)  # type: ignore[arg-type]
 
 
