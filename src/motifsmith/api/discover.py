@@ -7,7 +7,7 @@ from motifsmith.analysis.compare import name_motifs
 from motifsmith.api.evidence import InputOptions, gather_evidence
 from motifsmith.api.inputs import Reader, SequencesLike
 from motifsmith.api.motifs import MotifsLike, read_known
-from motifsmith.core.execution import Progress, no_progress, thread_pool
+from motifsmith.core.execution import Progress, Scheduler, no_progress, open_executor
 from motifsmith.core.result import Result
 from motifsmith.discovery import pipeline
 from motifsmith.discovery.methods import MethodOptions, choose_method
@@ -34,6 +34,7 @@ def discover(
     known: MotifsLike | None = "auto",
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     progress: Progress = no_progress,
     **options: Unpack[DiscoverOptions],
 ) -> Result:
@@ -51,6 +52,7 @@ def discover(
         model: the kind of model to train from each motif.
         known: motifs to name the results after: JASPAR by default for DNA; None or `none` for no names.
         threads: by default, all usable cores. The result does not depend on it.
+        scheduler: the address of a Dask scheduler, or a client, to run on instead of threads.
         options: see `InputOptions` and `MethodOptions`.
     """
     if unknown := options.keys() - DiscoverOptions.__annotations__.keys():
@@ -58,7 +60,7 @@ def discover(
     widths = parse_width(width)
     settings = Settings(motifs, evalue, *widths, parse_site_prior(sites, max_sites), shape, model, seed)
     method, method_parameters = choose_method(options)
-    with thread_pool(threads) as executor:
+    with open_executor(threads, scheduler) as executor:
         progress("reading", 0.0)
         reader = Reader()
         evidence, input_parameters = gather_evidence(reader, sequences, options, seed)

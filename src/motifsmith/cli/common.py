@@ -24,6 +24,7 @@ strand_option = click.option(
 )
 seed_option = click.option("--seed", default=0, help="Seed of the random streams.")
 threads_option = click.option("--threads", type=int, help="By default, all usable cores.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 
 
 def option_group(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:

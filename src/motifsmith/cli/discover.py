@@ -22,6 +22,7 @@ from motifsmith.cli.method_options import method_options
 @method_options
 @common.seed_option
 @common.threads_option
+@common.scheduler_option
 def command(sequences: str, **options: Any) -> None:
     """Find motifs de novo, with their sites and E-values.
 

@@ -14,7 +14,9 @@ from motifsmith.discovery.plan import Method, Plan, propose
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.preparation import Evidence, prepare
 from motifsmith.discovery.problem import Problem
+from motifsmith.discovery.refiners.em import converge
 from motifsmith.discovery.richer import TRAINERS
+from motifsmith.discovery.seeders import words
 from motifsmith.discovery.selection import Selection
 from motifsmith.discovery.settings import MOST_MOTIFS, Settings
 
@@ -22,6 +24,8 @@ from motifsmith.discovery.settings import MOST_MOTIFS, Settings
 LEAST_SAMPLE, SAMPLE_SHARE, MOST_SAMPLE = 240_000, 1 / 10, 4_000_000
 FIRST_BATCH = 3
 RUNNERS_UP = 3
+RARE_FROM = 4  # times the sample's size from which it may miss a motif that the whole input shows
+RARE_Z, RARE_SEEDS, RARE_STEPS = 6.5, 6, 8
 
 
 def run(evidence: Evidence, settings: Settings, method: Method, executor: Executor, progress: Progress) -> Result:
@@ -50,9 +54,20 @@ def _choose(problem: Problem, method: Method, progress: Progress) -> list[Found]
         selection, spare = Selection(problem, True, plan.polish), spare.best()[RUNNERS_UP:]
         pool = selection.choose(problem.step(pool, resize=plan.polish), wanted, significant)
         spare = Population.concatenate([pool, spare])
+        if len(selection.found) < wanted and letters >= RARE_FROM * sample.corpus.letter_count:
+            selection.choose(_rare_candidates(selection.problem, plan), wanted - len(selection.found), significant)
     if settings.motifs:
         selection.choose(spare, wanted - len(selection.found), -np.inf)
     return sorted(selection.found, key=lambda motif: -motif.log_evidence)
+
+
+def _rare_candidates(problem: Problem, plan: Plan) -> Population:
+    """Motifs from the words that are still unexplained, and beyond chance, in the whole input."""
+    if words.seed not in plan.seeders or not plan.polish:
+        return problem.population([])
+    seeds = words.seed(problem, np.random.default_rng(problem.settings.seed))
+    seeds = seeds[seeds.fitness >= RARE_Z].best(RARE_SEEDS)
+    return converge(problem, seeds.replace(returns=np.full(len(seeds), 1 / RARE_SEEDS)), RARE_STEPS)
 
 
 def _search(selection: Selection, plan: Plan, wanted: int, promising: float, progress: Progress) -> Population:

@@ -11,12 +11,12 @@ from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError, UsageError
 from motifsmith.core.sequences import Sequences
 from motifsmith.discovery.column_prior import column_prior, width_priors
-from motifsmith.discovery.corpus import PIECE_LETTERS, SHARD_LETTERS, Corpus, deal_pieces
+from motifsmith.discovery.corpus import Corpus
 from motifsmith.discovery.local_background import LocalBackground, find_copies, relatedness_weights, without_repeats
+from motifsmith.discovery.pieces import PIECE_LETTERS, SHARD_LETTERS, Pieces, cut, deal_pieces
 from motifsmith.discovery.problem import SMALL_UNITS, Problem
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.settings import Settings
-from motifsmith.discovery.shard import Pieces, lay_out
 from motifsmith.discovery.site_prior import SitePrior
 from motifsmith.stats.markov import fit_background
 
@@ -72,8 +72,8 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
     rng = np.random.default_rng(settings.seed)
     piece_letters = PIECE_LETTERS if settings.sites.per_piece else None
     groups = deal_pieces(lengths, weights, piece_letters, rng)
-    text, bounds, _, _ = lay_out(sequences, groups[0])
-    background = LocalBackground(markov, frequencies).fitted(text.letters, bounds)
+    first = cut(sequences, groups[0], copies, None)
+    background = LocalBackground(markov, frequencies).fitted(first.codes, first.offsets)
     corpus = Corpus.build(sequences, groups, copies, evidence.position_prior, background, executor)
 
     typical = max(int(np.median(groups[0].length)), settings.min_width)

@@ -7,32 +7,17 @@ from typing import Self
 import numpy as np
 
 from motifsmith.core.arrays import Array, offsets_of
-from motifsmith.core.sequences import Sequences
 from motifsmith.core.text import MARGIN, WIDEST_MATRIX, Hits, Text
 from motifsmith.discovery.local_background import LocalBackground
+from motifsmith.discovery.pieces import Cutting, Pieces
 from motifsmith.discovery.position_prior import LOG_DENSITIES
 from motifsmith.discovery.site_prior import SitePrior
 from motifsmith.kernels import placement
 from motifsmith.kernels.placement import CLAIM_UNIT, CLOSED, FIRST_RUN, OWN_END, RESIDUAL_UNIT, START
 from motifsmith.kernels.tallies import add_coverage
-from motifsmith.kernels.words import gather
 from motifsmith.stats.markov import shuffle_codes
 
-OVERLAP = 100  # letters that a piece shares with the next, so that no site falls between them
 PREDICTABLE = -0.8  # nats of correction below which a letter only continues a repeat
-
-
-@dataclass(frozen=True, eq=False)
-class Pieces:
-    """The units of a shard as parts of the input: whole sequences, or pieces of long ones."""
-
-    sequence: Array
-    start: Array
-    length: Array
-    weight: Array
-
-    def __getitem__(self, which: Array) -> Self:
-        return type(self)(self.sequence[which], self.start[which], self.length[which], self.weight[which])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,37 +56,29 @@ class Shard:
     preference: Array
 
     @classmethod
-    def build(
-        cls,
-        sequences: Sequences,
-        pieces: Pieces,
-        copies: Array,
-        prior: Array | None,
-        background: LocalBackground,
-        shuffle_seed: int | None,
-    ) -> Self:
-        """`copies` and `prior` have an entry for each of `sequences.codes`. A seed shuffles the letters."""
-        text, bounds, starts, lengths = lay_out(sequences, pieces)
-        claims = np.pad(gather(copies, starts, lengths, 0) * np.uint8(CLOSED), MARGIN)
+    def build(cls, cutting: Cutting, background: LocalBackground, shuffle_seed: int | None) -> Self:
+        """A seed shuffles the letters."""
+        pieces, alphabet, codes = cutting.pieces, background.markov.alphabet, cutting.codes
         if shuffle_seed is not None:
-            alphabet, rng = text.alphabet, np.random.default_rng([shuffle_seed, starts[0]])
-            letters = np.where(claims, np.uint8(alphabet.size), text.letters)[MARGIN:-MARGIN]
-            text = Text.from_codes(shuffle_codes(letters, alphabet, 2 * alphabet.nucleic, rng), alphabet)
+            rng = np.random.default_rng([shuffle_seed, pieces.sequence[0], pieces.start[0]])
+            codes = np.where(cutting.copies, np.uint8(alphabet.size), codes)
+            codes = shuffle_codes(codes, alphabet, 2 * alphabet.nucleic, rng)
+        text, bounds = Text.from_codes(codes, alphabet), cutting.offsets + MARGIN
+        claims = np.pad(cutting.copies * np.uint8(CLOSED), MARGIN)
         # Rounded down, so that rounding is never evidence for a motif.
         steps = np.floor(background.log_corrections(text.letters, bounds) * np.float32(1 / RESIDUAL_UNIT))
         residual = np.zeros(len(steps) + 1, np.int32)
         np.cumsum(steps.astype(np.int32), dtype=np.int32, out=residual[1:])
         preference = np.zeros(0)
-        if prior is not None:
-            within = np.repeat(starts - bounds[:-1], lengths + 1) + np.arange(MARGIN, bounds[-1])
-            values = np.where(text.letters[MARGIN:-MARGIN] < text.alphabet.size, prior[within], 0.0)
-            means = np.add.reduceat(values, bounds[:-1] - MARGIN) / np.maximum(lengths, 1)
-            scaled = values / np.repeat(np.where(means > 0, means, 1), lengths + 1)
+        if cutting.prior is not None:
+            values, spans = np.where(codes < alphabet.size, cutting.prior, 0.0), np.diff(bounds)
+            means = np.add.reduceat(values, cutting.offsets[:-1]) / (spans - 1)
+            # A sequence with no prior anywhere has the same everywhere.
+            scaled = (values + np.repeat(means == 0, spans)) / np.repeat(np.where(means > 0, means, 1), spans)
             preference = np.cumsum(np.pad(scaled, (MARGIN + 1, MARGIN)))
-        whole = pieces.length == sequences.offsets[pieces.sequence + 1] - sequences.offsets[pieces.sequence] - 1
         units = np.zeros((len(bounds), 4), np.int64)
         units[:, START], units[:-1, OWN_END] = bounds, bounds[:-1] + pieces.length
-        units[:-1, placement.SPAN] = pieces.length * whole
+        units[:-1, placement.SPAN] = pieces.length * cutting.whole
         return cls(pieces, text, units, np.zeros(0), residual, claims, preference)._with_runs()
 
     def _with_runs(self) -> Self:
@@ -174,11 +151,3 @@ class Shard:
         shard = replace(self, claims=claims)
         shard.__dict__["eligible"] = self.eligible
         return shard
-
-
-def lay_out(sequences: Sequences, pieces: Pieces) -> tuple[Text, Array, Array, Array]:
-    """The pieces as one text, their bounds in it, and their starts and lengths in `sequences.codes`."""
-    starts = sequences.offsets[pieces.sequence] + pieces.start
-    lengths = np.minimum(pieces.length + OVERLAP, sequences.offsets[pieces.sequence + 1] - 1 - starts)
-    codes = gather(sequences.codes, starts, lengths, sequences.alphabet.size)
-    return Text.from_codes(codes, sequences.alphabet), offsets_of(lengths + 1) + MARGIN, starts, lengths

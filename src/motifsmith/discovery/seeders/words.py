@@ -43,8 +43,9 @@ def _best_words(problem: Problem, usual: tuple[Pattern, ...], count: int) -> Pop
     best.sort()
     words = [_spell(patterns[pattern_of[index]], int(numbers[index]), problem.alphabet.size) for index in best]
     # A word stands for a few times its own sites. EM is slow to learn that a motif is rare.
-    shares = None if problem.small else np.clip(3 * excess[best] / problem.corpus.unit_count, 0.005, 0.5)
-    population = problem.population([problem.soften(np.array(word), CERTAINTY) for word in words], shares=shares)
+    shares = None if problem.small else np.clip(3 * excess[best] / problem.corpus.unit_count, 1e-4, 0.5)
+    columns = problem.soften(np.arange(problem.alphabet.size + 1), CERTAINTY)
+    population = problem.population([columns[word] for word in words], shares=shares)
     return problem.distinct(population.replace(fitness=z[best]), count, UNLIKE)
 
 
@@ -67,7 +68,8 @@ def _count_shard(patterns: list[Pattern], shard: Shard) -> list[Array]:
 
 def _count(corpus: Corpus, patterns: list[Pattern]) -> list[Array]:
     """For each pattern, counts by left half and right half."""
-    return [reduce(np.add, tables) for tables in zip(*corpus.map(partial(_count_shard, patterns)), strict=True)]
+    by_shard = corpus.stream(partial(_count_shard, patterns))
+    return reduce(lambda totals, tables: list(map(np.add, totals, tables)), by_shard)
 
 
 def _z_scores(problem: Problem, pattern: Pattern, observed: Array, control: Array | None) -> tuple[Array, ...]:
