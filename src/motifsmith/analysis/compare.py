@@ -18,10 +18,10 @@ from motifsmith.stats.false_discovery import log10_qvalues
 PSEUDOCOUNT = 0.1  # Tomtom's
 QUERIES_PER_TASK = 16
 
-# A name needs a match that is both unlikely by chance and alike over most of both motifs.
-NAMING_PVALUE = 1e-3
-NAMING_SIMILARITY = 0.8
-MOST_NAMES = 5
+# A match convinces at either of these E-values and similarities. A short motif can reach only the second.
+CONVINCING = ((0.05, 0.75), (1.0, 0.9))
+MOST_NAMES = 3
+MOST_MATCHES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,16 +113,28 @@ def _smooth(centred: Centred, motifs: Sequence[Motif]) -> Array:
 
 
 def name_motifs(motifs: Sequence[Motif], known: Sequence[Motif]) -> list[Motif]:
-    """The same motifs, each with its convincing matches and the name of the best."""
+    """The same motifs, each named after its convincing matches, if it has any."""
     known = [motif for motif in known if motif.width <= WIDEST]
     if not motifs or not known:
         return list(motifs)
-    comparison = compare_motifs(
-        motifs, known, both_strands=motifs[0].alphabet == DNA, evalue=NAMING_PVALUE * len(known)
-    )
-    named = []
-    for index, motif in enumerate(motifs):
-        matches = [match for match in comparison.matches(index) if match.similarity >= NAMING_SIMILARITY]
-        name = (matches[0].name or matches[0].id) if matches else motif.name
-        named.append(replace(motif, name=name, matches=tuple(matches[:MOST_NAMES])))
-    return named
+    found = compare_motifs(motifs, known, both_strands=motifs[0].alphabet == DNA, evalue=max(CONVINCING)[0])
+    taxa = {motif.id: motif.taxon for motif in known}
+    return [_named(motif, found.matches(index), taxa) for index, motif in enumerate(motifs)]
+
+
+def _named(motif: Motif, matches: Sequence[Match], taxa: dict[str, str]) -> Motif:
+    """A plant's factor may match a yeast's motif best, so the best of each taxon shares the name, if it comes close."""
+    by_name: dict[str, Match] = {}
+    for match in matches:
+        if any(match.log10_evalue <= math.log10(most) and match.similarity >= least for most, least in CONVINCING):
+            by_name.setdefault((match.name or match.id).lower(), match)
+    if not (distinct := list(by_name.values())):
+        return motif
+    by_taxon = {taxa[distinct[0].id]: distinct[0]}
+    for match in distinct:
+        if match.log10_evalue <= distinct[0].log10_evalue / 2:
+            by_taxon.setdefault(taxa[match.id], match)
+    namesakes = list(by_taxon.values())[:MOST_NAMES]
+    kept = [*namesakes, *(match for match in distinct if match not in namesakes)][:MOST_MATCHES]
+    name = "/".join(match.name or match.id for match in namesakes)
+    return replace(motif, name=name, matches=tuple(sorted(kept, key=distinct.index)))

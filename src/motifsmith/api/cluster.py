@@ -72,7 +72,7 @@ def cluster(
     """Group alike motifs, merge each group, and rank the groups.
 
     Args:
-        motifs: a list of files, results or motifs. Each counts as one run.
+        motifs: a list of files, results or lists of motifs. Each counts as one run.
         output: a folder for the output files. Nothing is written without it.
         similarity: the lowest mean similarity, from 0 to 1, at which two groups join.
         rank: put first the groups that most `runs` returned, or those with the best `score`.

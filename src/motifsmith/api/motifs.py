@@ -139,7 +139,10 @@ def _read(given: Any, alphabet: Alphabet | None, rows: str, sources: list[Source
         return [_from_array(given.T if rows == "letters" else given)]
     if not isinstance(given, Iterable) or isinstance(given, bytes):
         raise TypeError(f"cannot read motifs from {type(given).__name__}")
-    return [file for part in given for file in _read(part, alphabet, rows, sources, role)]
+    parts = list(given)
+    if parts and all(isinstance(part, Motif) for part in parts):
+        return [MotifFile("memory", parts)]
+    return [file for part in parts for file in _read(part, alphabet, rows, sources, role)]
 
 
 def _named(given: str, alphabet: Alphabet | None) -> list[Motif] | None:

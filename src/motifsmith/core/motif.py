@@ -61,9 +61,11 @@ class Match:
 class Motif:
     """A motif read from a file has no sites and no summary; its file may give a count and an E-value.
 
-    `matches` are the known motifs that it resembles, best first. `factor_class` and `family` describe the
-    factor that binds it, where a database says so. `score` is the finding tool's own, where higher is better.
-    `totals` are the counts in each column, where a file gave counts; they need not be equal.
+    Attributes:
+        matches: the known motifs that it resembles, best first.
+        factor_class, family, taxon: describe the factor that binds it, where a database says so.
+        score: the finding tool's own, where higher is better.
+        totals: the count in each column, where a file gave counts. They need not be equal.
     """
 
     id: str
@@ -76,6 +78,7 @@ class Motif:
     matches: tuple[Match, ...] = ()
     factor_class: str = ""
     family: str = ""
+    taxon: str = ""
     score: float | None = None
     totals: Array | None = None
 

@@ -22,23 +22,19 @@ def jaspar_core(selection: str = "") -> list[Motif]:
     >>> jaspar_core("MA0004,reb1")
     [Motif('MA0004.1', CACGTG), Motif('MA0363.3', RTTACCCGN)]
     """
-    motifs, groups = _unpack()
+    motifs = _unpack()
     if not selection:
         return list(motifs)
     wanted = {word.strip().lower() for word in selection.split(",")}
-    keys = [
-        {group, motif.id.lower(), motif.id.lower().partition(".")[0], motif.name.lower()}
-        for motif, group in zip(motifs, groups, strict=True)
-    ]
+    keys = [{motif.taxon, motif.id.lower(), motif.id.lower().partition(".")[0], motif.name.lower()} for motif in motifs]
     if unknown := wanted.difference(*keys):
-        raise UsageError(
-            f"JASPAR 2026 CORE has no {min(unknown)!r}; give an id, a factor or one of {', '.join(sorted(set(groups)))}"
-        )
+        taxa = ", ".join(sorted({motif.taxon for motif in motifs}))
+        raise UsageError(f"JASPAR 2026 CORE has no {min(unknown)!r}; give an id, a factor or one of {taxa}")
     return [motif for motif, own in zip(motifs, keys, strict=True) if own & wanted]
 
 
 @cache
-def _unpack() -> tuple[list[Motif], list[str]]:
+def _unpack() -> list[Motif]:
     with np.load(PACKED) as packed:
         counts, edges = packed["counts"].astype(float), offsets_of(packed["widths"])
         labels = json.loads(packed["labels"].tobytes())
@@ -47,7 +43,7 @@ def _unpack() -> tuple[list[Motif], list[str]]:
     columns.flags.writeable = totals.flags.writeable = False  # every caller shares them
     site_counts = np.maximum.reduceat(totals, edges[:-1]).round(2).tolist()
     spans = map(slice, edges[:-1].tolist(), edges[1:].tolist())
-    motifs = [
+    return [
         Motif(
             id,
             Matrix(DNA, columns[span]),
@@ -57,7 +53,7 @@ def _unpack() -> tuple[list[Motif], list[str]]:
             totals=totals[span],
             factor_class=kind,
             family=family,
+            taxon=taxon,
         )
-        for (id, name, kind, family, _), span, count in zip(labels, spans, site_counts, strict=True)
+        for (id, name, kind, family, taxon), span, count in zip(labels, spans, site_counts, strict=True)
     ]
-    return motifs, [group for *_, group in labels]

@@ -105,7 +105,8 @@ def _pieces(block: _Block) -> Iterator[_Block]:
     rows, cuts = block.rows, []
     if not block.letters and len(rows) > 1 and not rows[0].letter:
         numbered = _counts_up(rows[0].values) or _counts_up(rows[0].values[1:])
-        if numbered and (rows[1].letter or (len(rows) == 5 and len(rows[1].values) > 5)):
+        indexed = len(rows[1].values) == len(rows[0].values) + 1 and _counts_up([row.values[0] for row in rows[1:]])
+        if numbered and (rows[1].letter or indexed or (len(rows) == 5 and len(rows[1].values) > 5)):
             rows, block.gaps, block.named_columns = rows[1:], [], True
     if rows[0].letter and not block.letters:
         cuts = [index for index, row in enumerate(rows) if index and row.letter == rows[0].letter]

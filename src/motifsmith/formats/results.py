@@ -95,6 +95,7 @@ def _restore_motif(stored: dict[str, Any], alphabet: Alphabet) -> Motif:
         matches=tuple(_restore_match(match, alphabet) for match in stored["matches"]),
         factor_class=stored["factor_class"],
         family=stored["family"],
+        taxon=stored["taxon"],
         score=stored["score"],
         totals=stored["totals"] and np.array(stored["totals"], float),
     )

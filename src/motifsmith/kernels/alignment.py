@@ -24,6 +24,13 @@ BLOCK = 1024  # target columns whose features stay in the first cache
 MOST_POINTS = 136  # the points of one column span at most 101 values; the rest is padding for whole vectors
 
 
+@helper
+def _four_products(own: Array, column: int, features: Array, row: int, place: int) -> float:
+    at = np.uint64(place)  # unsigned, so that no test for a negative index stops the loop from being vectorised
+    first = own[column, row] * features[row, at] + own[column, row + 1] * features[row + 1, at]
+    return first + own[column, row + 2] * features[row + 2, at] + own[column, row + 3] * features[row + 3, at]
+
+
 @kernel
 def measure_columns(own: Array, features: Array, root: bool, per_unit: float, scratch: Array, levels: Array) -> None:
     """The level of each query column against each target column.
@@ -36,23 +43,21 @@ def measure_columns(own: Array, features: Array, root: bool, per_unit: float, sc
         scratch: (2 * BLOCK,) float32.
         levels: (width, columns) uint16, filled.
     """
-    gain = np.float32(per_unit)
+    gain, last = np.float32(per_unit), len(features) - 4
     for start in range(0, features.shape[1], BLOCK):
         count = min(BLOCK, features.shape[1] - start)
         for column in range(len(own)):
             totals, constant = features[0, start:], own[column, 0]
-            for row in range(1, len(features), 4):
-                a, b, c, d = own[column, row], own[column, row + 1], own[column, row + 2], own[column, row + 3]
-                first, second = features[row, start:], features[row + 1, start:]
-                third, fourth = features[row + 2, start:], features[row + 3, start:]
+            for row in range(1, last, 4):
                 # Alternate between two halves, since a loop that reads what it writes is not vectorised.
                 summed = scratch[(row & 4) * BLOCK // 4 :]
                 for j in range(count):
-                    summed[j] = totals[j] + constant + a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
-                totals, constant = summed, np.float32(0)
+                    summed[j] = totals[j] + _four_products(own, column, features, row, start + j)
+                totals = summed
             found = levels[column, start:]
             for j in range(count):
-                total = totals[j] if totals[j] > 0 else np.float32(0)
+                total = totals[j] + constant + _four_products(own, column, features, last, start + j)
+                total = total if total > 0 else np.float32(0)
                 level = np.int32((np.sqrt(total) if root else total) * gain + np.float32(0.5))
                 found[j] = level if level < LEVELS else LEVELS - 1
 
@@ -136,14 +141,15 @@ def chance_tails(
     """
     width, widest, room = len(tallies), tails.shape[1] - 1, tails.shape[2]
     for column in range(width):
-        fewest, total = (intercepts[column] - landmarks[column, 2] * slope) >> FRACTION_BITS, 0
-        for level in range(LEVELS):
-            total += tallies[column, level]
-        gained = mass = 0
-        for level in range(landmarks[column, 2], landmarks[column, 0] - 1, -1):
-            points = ((intercepts[column] - level * slope) >> FRACTION_BITS) - fewest
-            mass = mass * (points == gained) + tallies[column, level]
-            chances[column, points], gained = mass / total, points
+        tally, chance, highest = tallies[column], chances[column], landmarks[column, 2]
+        fraction, total = (intercepts[column] - highest * slope) & (2**FRACTION_BITS - 1), 0
+        for step in range(highest - landmarks[column, 0] + 1):
+            total += tally[np.uint64(highest - step)]
+            chance[np.uint64((fraction + step * slope) >> FRACTION_BITS)] = total
+        below = 0.0
+        for points in range(MOST_POINTS):
+            so_far = max(chance[points], below)
+            chance[points], below = (so_far - below) / total, so_far
     for first in range(width):
         floor = reach = 0
         for j in range(MOST_POINTS + 1, 2 * MOST_POINTS):
