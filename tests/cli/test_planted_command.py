@@ -58,7 +58,7 @@ def test_votes_find_a_word_with_many_sites_in_few_sequences():
     assert result.words[0].word == made.motifs[0].consensus
     assert len(result.motifs(1)[0].sites) == result.words[0].sites >= 24
     (plan,) = result.plans
-    assert plan.answers <= 0.05 < 10 ** plan.instance.chance.log10_expected()[plan.instance.query.needed - 1]
+    assert plan.answers <= 0.05 < 10 ** plan.instance.chance.log10_expected(plan.instance.query.needed - 1)[-1]
 
 
 def test_edited_sites_on_both_strands_are_located_and_aligned():
@@ -98,6 +98,7 @@ def test_rna_keeps_its_letters_and_a_quorum_is_a_count_or_a_share():
         ("-l 9 -d 1 -q half", "not half"),
         ("-l 9 -d 1 -q 3 --votes 3", "give only one"),
         ("-l 9 -d 1 --votes 0", "--votes must be"),
+        ("-l 9 -d 1 --votes 12001", "count from 1 to 12000"),
         ("-l 9 -d 1 --votes 5 --edits", "cannot go with --edits"),
     ],
 )

@@ -8,8 +8,6 @@ from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from motifsmith.api.inputs import Reader, SequencesLike
 from motifsmith.core.alphabet import alphabet_named, searches_both_strands
 from motifsmith.core.background import Background
@@ -148,7 +146,7 @@ def planted(
 def _announce(plans: Sequence[Plan], notes: list[str]) -> None:
     longest = max(plans, key=lambda plan: plan.instance.query.length).instance
     if not longest.query.every_site and (short := int((longest.chance.windows == 0).sum())) > longest.misses:
-        notes.append(f"{short} of the sequences have no room for a site of {longest.query}; lower --quorum")
+        notes.append(f"{short} of the sequences have no room for a site of {longest.query}; lower -l or --quorum")
     if (seconds := sum(plan.seconds for plan in plans)) > WORTH_ANNOUNCING:
         megabytes, answers = max(plan.megabytes for plan in plans), sum(plan.answers for plan in plans)
         message = "expect about %s of CPU time, %.0f MB and %.2g answers by chance"
@@ -181,8 +179,7 @@ def _quorum_count(quorum: int | float | str | None, sequences: int) -> int:
 
 def _vote_count(votes: int | str, evalue: float, sequences: Sequences, control: Sequences | None, query: Query) -> int:
     if votes == "auto":
-        expected = Instance.of(sequences, control, query).chance.log10_expected()
-        return max(2, int(np.count_nonzero(expected > math.log10(evalue))))
-    if not str(votes).isdecimal() or int(votes) < 1:
-        raise UsageError(f"--votes must be auto or a count of at least 1, not {votes}")
+        return max(2, Instance.of(sequences, control, query).chance.rare_count(evalue))
+    if not str(votes).isdecimal() or not 1 <= int(votes) <= sequences.letter_count:
+        raise UsageError(f"--votes must be auto or a count from 1 to {sequences.letter_count}, not {votes}")
     return int(votes)

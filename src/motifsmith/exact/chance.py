@@ -43,7 +43,7 @@ class Chance:
             rates = np.array([edited_site_rate(length, distance, self.size, particles)])
         else:
             rare, common = np.sort(self.frequencies).reshape(2, -1).mean(axis=1)
-            log_words = log_words + log_binomial(length, np.array([0.5]))[0]
+            log_words = log_words + log_binomial(length, np.array([0.5]), length)[0]
             # The chance of each number of mismatches, a class to a row, built up a column at a time.
             mismatches = np.tile(np.arange(distance + 1) == 0, (length + 1, 1)).astype(float)
             for column in range(length):
@@ -53,61 +53,62 @@ class Chance:
             rates = mismatches.sum(axis=1)
         return log_words, -np.expm1(strands * np.log1p(-np.minimum(rates, 1 - 1e-12)))
 
-    def log10_expected(self, *, controlled: bool = True) -> Array:
-        """For each count from 0 on, the log10 of the number of words expected to have at least that many sites."""
+    def log10_expected(self, most: int, *, controlled: bool = True) -> Array:
+        """For each count from 0 to `most`, the log10 of the number of words expected to have at least so many sites."""
         log_words = self.log_words - math.log(1 + self.query.both_strands)
         if controlled:
             log_words = log_words + self.control_windows.sum() * np.log1p(-self.rates)
-        return self._log_with_sites(log_words, self.rates) / math.log(10)
+        return self._log_with_sites(log_words, self.rates, most) / math.log(10)
 
     def expected(self, *, controlled: bool = True) -> float:
         """The number of answers."""
-        counts = self.log10_expected(controlled=controlled)
-        return 10 ** float(counts[self.query.needed]) if self.query.needed < len(counts) else 0.0
+        return 10 ** float(self.log10_expected(self._needed, controlled=controlled)[-1])
+
+    def rare_count(self, expected: float) -> int:
+        """The fewest sites that at most `expected` words would have."""
+        most = 256
+        while (counts := self.log10_expected(most))[-1] > math.log10(expected):
+            most *= 4
+        return int(np.count_nonzero(counts > math.log10(expected)))
 
     def prefixes(self, length: int) -> float:
         """The number of shorter words expected to have enough sites."""
         if length <= self.query.distance:
             return float(self.size) ** length
-        counts = self._log_with_sites(*self._classes(length, ROUGH_PARTICLES))
-        return math.exp(counts[self.query.needed]) if self.query.needed < len(counts) else 0.0
+        return math.exp(self._log_with_sites(*self._classes(length, ROUGH_PARTICLES), self._needed)[-1])
+
+    @property
+    def _needed(self) -> int:
+        return min(self.query.needed, int(self.windows.sum()) + 1)  # any more is as impossible
 
     @property
     def rate(self) -> float:
         """The mean over all words."""
         return float(np.exp(self.log_words - np.logaddexp.reduce(self.log_words)) @ self.rates)
 
-    def _log_with_sites(self, log_words: Array, rates: Array) -> Array:
+    def _log_with_sites(self, log_words: Array, rates: Array, most: int) -> Array:
         if self.query.every_site:
             trials, chances = int(self.windows.sum()), rates
         else:  # a binomial with the mean chance has a tail no lighter than that of unequal sequences
             sizes, repeats = np.unique(self.windows[self.windows > 0], return_counts=True)
             trials = int(repeats.sum())
             chances = -np.expm1(np.log1p(-rates)[:, None] * sizes) @ repeats / max(trials, 1)
-        exactly = np.full(trials + 1, -np.inf)
-        ways = _log_choices(trials)
-        for words, chance in zip(log_words, chances, strict=True):
-            exactly = np.logaddexp(exactly, words + ways + _log_outcomes(trials, np.array([chance]))[0])
-        return np.logaddexp.accumulate(exactly[::-1])[::-1]
+        mean = trials * chances.max()
+        last = min(trials, int(max(most, mean) + 10 * math.sqrt(mean) + 30))  # later terms add nothing
+        exactly = np.full(max(last, most) + 1, -np.inf)
+        exactly[: last + 1] = np.logaddexp.reduce(log_words[:, None] + log_binomial(trials, chances, last))
+        return np.logaddexp.accumulate(exactly[::-1])[::-1][: most + 1]
 
 
-def _log_choices(trials: int) -> Array:
-    log_factorials = np.cumsum(np.log(np.maximum(np.arange(trials + 1), 1)))
-    return log_factorials[-1] - log_factorials - log_factorials[::-1]
+def log_binomial(trials: int, chances: Array, most: int) -> Array:
+    """(chances, most + 1): the log probability of each number of successes up to `most`, which is at most `trials`.
 
-
-def _log_outcomes(trials: int, chances: Array) -> Array:
-    successes, chances = np.arange(trials + 1), np.clip(chances, _TINY, 1 - 1e-15)[:, None]
-    return successes * np.log(chances) + (trials - successes) * np.log1p(-chances)
-
-
-def log_binomial(trials: int, chances: Array) -> Array:
-    """(chances, trials + 1): the log probability of each number of successes.
-
-    >>> np.exp(log_binomial(2, np.array([0.5]))).round(2).tolist()
+    >>> np.exp(log_binomial(2, np.array([0.5]), 2)).round(2).tolist()
     [[0.25, 0.5, 0.25]]
     """
-    return _log_choices(trials) + _log_outcomes(trials, chances)
+    successes, chances = np.arange(most + 1), np.clip(chances, _TINY, 1 - 1e-15)[:, None]
+    ways = np.concatenate(([0], np.cumsum(np.log((trials - successes[:-1]) / successes[1:]))))
+    return ways + successes * np.log(chances) + (trials - successes) * np.log1p(-chances)
 
 
 @lru_cache(maxsize=1024)

@@ -47,7 +47,7 @@ def ranked_words(plans: Sequence[Plan], executor: Executor, progress: Progress) 
         answers = solve(plan, executor, top=plan.limits.best, progress=report)
         length, distance = plan.instance.query.length, plan.instance.query.distance
         text = plan.instance.sequences.alphabet.decode(answers.words.ravel())
-        expected = plan.instance.chance.log10_expected()[answers.sites]
+        expected = plan.instance.chance.log10_expected(answers.sites.max(initial=0))[answers.sites]
         columns = (column.tolist() for column in (answers.support, answers.total_distance, expected, answers.sites))
         words = (text[start : start + length] for start in range(0, len(text), length))
         rows += map(Word, words, *columns, [distance] * len(answers))

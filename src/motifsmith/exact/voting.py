@@ -44,7 +44,8 @@ class Voting:
     def _block_seconds(self, hit: float) -> float:
         query, chance, misses = self.instance.query, self.instance.chance, self.instance.misses
         strands = 1 + query.both_strands
-        voting = np.exp(log_binomial(query.length - self.tail, np.array([0.75]))[0, : query.distance + 1]).sum()
+        head = query.length - self.tail
+        voting = np.exp(log_binomial(head, np.array([0.75]), min(head, query.distance))).sum()
         per_window = strands * (PER_WINDOW + voting * PER_VOTER)
         if query.every_site:
             return float(chance.windows.sum() * (per_window + chance.rate * 4**self.tail * PER_VOTE) + BLOCK * PER_VOTE)
