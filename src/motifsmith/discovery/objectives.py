@@ -10,11 +10,12 @@ import numpy as np
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import UsageError
 from motifsmith.discovery.contrast import best_hits, best_split
+from motifsmith.discovery.corpus import PIECE_LETTERS
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.shard import Shard
-from motifsmith.kernels.placement import POSITION_BINS
+from motifsmith.kernels.placement import POSITION_BINS, SPAN
 
 # It returns the fitness, or if it also changes the members, those with their fitness set.
 Objective: TypeAlias = Callable[[Problem, Population], Array | Population]
@@ -54,6 +55,9 @@ def central(problem: Problem, population: Population) -> Array:
     """How unlikely it is that so many best sites lie near the centre, at the best threshold and distance."""
     from motifsmith.discovery.matches import binomial_surprise
 
+    shortest = POSITION_BINS // 2 + problem.settings.min_width - 1
+    if all(shard.units[:, SPAN].max() < shortest for shard in problem.corpus.shards):
+        raise UsageError(f"--objective central needs sequences of {shortest} to {2 * PIECE_LETTERS - 1} letters")
     population = population.replace(profiles=np.zeros_like(population.profiles))
     parts = problem.in_parts(partial(_count_by_distance, problem.scorer), population)
     counts = np.concatenate([np.sum(results, axis=0) for results in parts])
