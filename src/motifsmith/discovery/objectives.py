@@ -10,7 +10,6 @@ import numpy as np
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import UsageError
 from motifsmith.discovery.contrast import best_hits, best_split
-from motifsmith.discovery.corpus import PIECE_LETTERS
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.scorer import Scorer
@@ -57,7 +56,9 @@ def central(problem: Problem, population: Population) -> Array:
 
     shortest = POSITION_BINS // 2 + problem.settings.min_width - 1
     if all(shard.units[:, SPAN].max() < shortest for shard in problem.corpus.shards):
-        raise UsageError(f"--objective central needs sequences of {shortest} to {2 * PIECE_LETTERS - 1} letters")
+        raise UsageError(
+            f"--objective central needs sequences of {shortest} letters or more that are not cut into pieces"
+        )
     population = population.replace(profiles=np.zeros_like(population.profiles))
     parts = problem.in_parts(partial(_count_by_distance, problem.scorer), population)
     counts = np.concatenate([np.sum(results, axis=0) for results in parts])
