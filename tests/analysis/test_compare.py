@@ -79,6 +79,7 @@ def test_offset_strand_and_qvalues():
     )
     rates = 10**found.log10_pvalue * 60 / np.arange(1, 61)
     np.testing.assert_allclose(10**found.log10_qvalue, [min(rates[rank:].min(), 1) for rank in range(60)])
+    np.testing.assert_allclose(motifsmith.compare(query, targets, top=3).log10_qvalue, found.log10_qvalue[:3])
     assert not motifsmith.compare(query, targets, strand="given", evalue=math.inf).reverse.any()
 
 

@@ -171,6 +171,7 @@ def test_changes_are_counted(read):
         (">m\n1,200\t3\t4\t5\n1\t2\t3\t4\n", "line 2: the comma in 1,200"),
         (">m\n-7 2 3 4\n1 9 3 4\n", "the value -7"),
         (">m\nA 1 2\nC 1 2\nG 1 2\n", "letters ACG"),
+        ("Pos A C G\n" + table(SHARES[:, :3], labels=NUMBERS), "line 2: the first column"),
         ("P0 A C G T\n01 1 2 3 4\n03 1 2 3 4\n", "line 3: position 3"),
         (MEME[: MEME.rindex("0.375")], "line 6: motif m1 has 4 rows"),
         (MEME.replace("0.875 0", "0.875"), "line 9"),

@@ -88,11 +88,14 @@ def compare_motifs(
 
     def search(query: int) -> tuple[Array, ...]:
         alignments, pvalues = library.align_by_significance(matrices[query])
-        log10_pvalues = np.log10(np.maximum(pvalues, 1e-300))
-        kept = np.flatnonzero(pvalues * len(targets) <= evalue)
-        kept = kept[np.lexsort((-alignments.overlap[kept], -alignments.points[kept], log10_pvalues[kept]))][:top]
-        qvalues = log10_qvalues(np.sort(log10_pvalues), len(targets), ranks)[: len(kept)]
-        return np.full(len(kept), query), kept, log10_pvalues[kept], qvalues, *(field[kept] for field in alignments)
+        kept = np.flatnonzero(pvalues <= evalue / len(targets))
+        kept = kept[np.lexsort((-alignments.overlap[kept], -alignments.points[kept], pvalues[kept]))][:top]
+        # Of the p-values after those kept, only the smallest for its rank bears on their q-values.
+        rising, rest = np.sort(pvalues), min(len(kept), len(targets) - 1)
+        needed = np.append(ranks[: len(kept)], ranks[rest + np.argmin(rising[rest:] / ranks[rest:])])
+        logarithms = np.log10(np.maximum(rising[needed - 1], 1e-300))
+        qvalues = log10_qvalues(logarithms, len(targets), needed)
+        return np.full(len(kept), query), kept, logarithms[:-1], qvalues[:-1], *(field[kept] for field in alignments)
 
     def task(first: int) -> tuple[Array, ...]:
         found = map(search, range(first, min(first + QUERIES_PER_TASK, len(queries))))

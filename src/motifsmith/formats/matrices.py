@@ -124,6 +124,9 @@ def _table(block: _Block, file: MotifFile) -> tuple[Array, str]:
             counts = f"{len(row.values)} numbers, where line {rows[0].line} has {len(rows[0].values)}"
             raise file.error(row.line, f"{row.text[:40]!r} has {counts}; make the rows equally long")
     values = np.array([row.values for row in rows])
+    if not (numbers := values < np.inf).all():
+        row, cell = np.argwhere(~numbers)[0]
+        raise file.error(rows[row].line, f"{values[row, cell]} is not a finite number; correct it")
     if rows[0].letter and not letters:
         return values.T, "".join(row.letter or "?" for row in rows)
     count, numbered = values.shape[1], _counts_up(values[:, 0].tolist())
@@ -132,6 +135,8 @@ def _table(block: _Block, file: MotifFile) -> tuple[Array, str]:
             row = rows[1 + int(np.argmax(np.diff(values[:, 0]) != 1))]
             raise file.error(row.line, f"position {row.values[0]:g} is out of sequence; is a row missing?")
         return values[:, 1:], letters
+    if numbered and count == 4 and len(rows) > 4 and not _even(values):
+        raise file.error(rows[0].line, "the first column numbers the rows, which leaves 3 letters; is one missing?")
     if letters and count != len(letters):
         raise file.error(rows[0].line, f"{count} numbers stand under {len(letters)} letters; give one for each")
     if not letters and numbered and (block.named_columns or (count - 1 in _SIZES and len(rows) not in _SIZES)):

@@ -151,21 +151,27 @@ def chance_tails(
             so_far = max(chance[points], below)
             chance[points], below = (so_far - below) / total, so_far
     for first in range(width):
-        floor = reach = 0
-        for j in range(MOST_POINTS + 1, 2 * MOST_POINTS):
-            work[first & 1, j] = 0
-        for column in range(first, min(width, first + widest)):
+        floor = reach = ahead = 0
+        stop = min(width, first + widest)
+        for column in range(first, stop):
+            ahead += (intercepts[column] - landmarks[column, 0] * slope) >> FRACTION_BITS
+        for j in range(MOST_POINTS):
+            work[first & 1, MOST_POINTS + j] = j == 0
+        for column in range(first, stop):
             before, after = work[column & 1], work[~column & 1, MOST_POINTS:]
             fewest = (intercepts[column] - landmarks[column, 2] * slope) >> FRACTION_BITS
             spread = ((intercepts[column] - landmarks[column, 0] * slope) >> FRACTION_BITS) - fewest
-            floor, reach = floor + fewest, reach + spread
-            for j in range(reach + MOST_POINTS):
-                after[j] = 0
+            floor, reach, ahead = floor + fewest, reach + spread, ahead - fewest - spread
+            # Skip totals that the columns ahead cannot lift to zero.
+            skipped = max(-floor - ahead, 0) & -8
+            wanted = after[skipped:]
+            for j in range(reach - skipped + MOST_POINTS):
+                wanted[j] = 0
             for k in range(0, spread + 1, 4):
                 a, b, c, d = chances[column, k], chances[column, k + 1], chances[column, k + 2], chances[column, k + 3]
-                earlier = before[MOST_POINTS - k - 3 :]
-                for j in range((reach + 32) & -32):  # whole vectors; the excess stays zero
-                    after[j] += a * earlier[j + 3] + b * earlier[j + 2] + c * earlier[j + 1] + d * earlier[j]
+                earlier = before[MOST_POINTS + skipped - k - 3 :]
+                for j in range((reach - skipped + 32) & -32):  # whole vectors; the excess stays zero
+                    wanted[j] += a * earlier[j + 3] + b * earlier[j + 2] + c * earlier[j + 1] + d * earlier[j]
             # Row [0, n] is for runs of n at an end, [1, n] for inner runs, and [1, 0] for the whole query.
             length, inner = column - first + 1, (first == 0) == (column == width - 1)
             _unite(tails[int(inner), length % width], after[-floor:], reach + floor + 1)
