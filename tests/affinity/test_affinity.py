@@ -172,3 +172,12 @@ def test_a_whole_word_is_found_in_long_noisy_peaks():
     signals = rng.lognormal(np.arange(900) < 300, 0.5)
     (motif,) = motifsmith.affinity(zip(texts, signals, strict=True), **QUICK).motifs
     assert motif.alphabet.decode(motif.probabilities.argmax(axis=1)) in ("TGACCTGG", "CCAGGTCA")
+
+
+def test_a_saved_fit_keeps_its_own_page(run, fitted):
+    fitted.save("fit")
+    assert run("report", "fit", "-o", "again.html").status == 0
+    motifsmith.load("fit").save("copy")
+    for page in ("fit/report.html", "again.html", "copy/report.html"):
+        assert f"<dd>{fitted.validation.pearson:.3f}</dd>" in Path(page).read_text()
+    assert "Predicted against measured" in Path("fit/report.html").read_text()

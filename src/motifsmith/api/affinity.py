@@ -13,7 +13,7 @@ from motifsmith.analysis.affinity.validation import Validation, distinct_sequenc
 from motifsmith.analysis.compare import name_motifs
 from motifsmith.api.inputs import Reader, SequencesLike
 from motifsmith.api.motifs import MotifsLike, read_known
-from motifsmith.api.results import load
+from motifsmith.api.results import RESULT_FILES, load, save
 from motifsmith.api.signals import TableLike, read_queries, read_signals
 from motifsmith.core.alphabet import alphabet_named, searches_both_strands
 from motifsmith.core.arrays import Array
@@ -24,19 +24,13 @@ from motifsmith.core.motif import Motif
 from motifsmith.core.result import Result
 from motifsmith.core.sequences import Sequences
 from motifsmith.discovery.settings import Settings, parse_width
-from motifsmith.formats.bed import format_bed
 from motifsmith.formats.files import PathName, check_output, first_bytes, write_files
-from motifsmith.formats.meme import format_meme
-from motifsmith.formats.results import format_results
 from motifsmith.formats.signals import Column, format_energies, format_predictions
-from motifsmith.formats.table import format_motif_table
 from motifsmith.models.energy import Energy
-from motifsmith.render.affinity import format_affinity_page
 
 FEWEST_SEQUENCES, MOST_MODES, MOST_FOLDS = 20, 10, 20
 CONVINCING = -2.0  # log10 of the p-value below which the energies have proved their use
-PREDICTIONS = "predictions.tsv"
-FIT_FILES = ("motifs.meme", "sites.bed", "motifs.tsv", "energies.tsv", "results.json", "report.html")
+ENERGIES, PREDICTIONS = "energies.tsv", "predictions.tsv"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,19 +70,8 @@ class Affinity(Result):
         return self.assay.predict(read_queries(Reader(), sequences, self.alphabet, None, None)[0])
 
     def save(self, folder: PathName) -> None:
-        contents = (
-            format_meme(self.motifs, self.background, self.both_strands),
-            (format_bed(motif.id, motif.sites, self.sequences) for motif in self.motifs),
-            format_motif_table(self.motifs),
-            format_energies([motif.id for motif in self.motifs], self.assay.modes),
-            format_results(self),
-            self._repr_html_(),
-        )
-        files = {**dict(zip(FIT_FILES, contents, strict=True)), **_prediction_file(self.predictions)}
-        write_files(folder, files, [source.name for source in self.sources])
-
-    def _repr_html_(self) -> str:
-        return format_affinity_page(self, self.validation)
+        energies = format_energies([motif.id for motif in self.motifs], self.assay.modes)
+        save(self, folder, {ENERGIES: energies, **_prediction_file(self.predictions)})
 
 
 def affinity(
@@ -134,7 +117,7 @@ def affinity(
     if saved and predict is None and not isinstance(table, Result):
         raise UsageError(f"{table} is a saved model; add --predict with the sequences to predict")
     if output is not None:
-        names = [*(() if saved else FIT_FILES), *(() if predict is None else (PREDICTIONS,))]
+        names = [*(() if saved else (*RESULT_FILES, ENERGIES)), *(() if predict is None else (PREDICTIONS,))]
         check_output(output, names, (table, predict))
 
     progress("reading", 0.0)

@@ -16,7 +16,7 @@ from motifsmith.analysis.footprint.trees import Tree
 from motifsmith.api.evidence import gather_evidence
 from motifsmith.api.inputs import BackgroundLike, Reader
 from motifsmith.api.motifs import MotifsLike, read_known
-from motifsmith.api.results import save
+from motifsmith.api.results import RESULT_FILES, save
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import DataError, UsageError
 from motifsmith.core.execution import Progress, no_progress, thread_pool
@@ -27,7 +27,7 @@ from motifsmith.discovery.methods import MethodOptions, choose_method
 from motifsmith.discovery.settings import NARROWEST, WIDEST, Settings, parse_width
 from motifsmith.discovery.site_prior import parse_site_prior
 from motifsmith.formats.aligned import FOLDER_SUFFIXES, Block, parse_alignment, project, uncompressed_name
-from motifsmith.formats.files import PathName, check_output, display_name, write_files
+from motifsmith.formats.files import PathName, check_output, display_name
 from motifsmith.formats.newick import format_newick, parse_newick
 from motifsmith.formats.tracks import format_bedgraph, format_elements
 
@@ -49,8 +49,7 @@ class Footprint(Result):
 
     def save(self, folder: PathName) -> None:
         tracks = format_elements(self.elements, self.sequences), format_bedgraph(self.scores, self.sequences)
-        write_files(folder, dict(zip(TRACK_FILES, (*tracks, format_newick(self.neutral.tree)), strict=True)))
-        save(self, folder)
+        save(self, folder, dict(zip(TRACK_FILES, (*tracks, format_newick(self.neutral.tree)), strict=True)))
 
 
 def footprint(
@@ -100,7 +99,7 @@ def footprint(
     method, method_parameters = choose_method(options)
     paths = _files([alignments] if isinstance(alignments, str | os.PathLike) else alignments)
     if output is not None:
-        check_output(output, TRACK_FILES, [*paths, tree])
+        check_output(output, (*RESULT_FILES, *TRACK_FILES), [*paths, tree])
     with thread_pool(threads) as executor:
         progress("reading", 0.0)
         reader = Reader()

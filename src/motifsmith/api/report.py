@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from motifsmith.api.results import load
+from motifsmith.api.results import load, result_page
 from motifsmith.core.result import Result
 from motifsmith.formats.files import PathName, write_files
-from motifsmith.render.report import format_report
 
 
 def report(results: PathName | Result, *, output: PathName | None = None) -> str:
@@ -14,7 +13,7 @@ def report(results: PathName | Result, *, output: PathName | None = None) -> str
     Args:
         output: a file to write it to, or a folder for `report.html`. Nothing is written without it.
     """
-    page = format_report(results if isinstance(results, Result) else load(results))
+    page = result_page(results if isinstance(results, Result) else load(results))
     if output is not None:
         path = report_path(output)
         write_files(path.parent, {path.name: page}, [results])

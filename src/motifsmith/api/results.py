@@ -1,5 +1,6 @@
 """Save a result as a folder of files, read it back, and show it in Jupyter or pandas."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,25 +16,34 @@ from motifsmith.formats.files import PathName, read_bytes, write_files
 from motifsmith.formats.meme import format_meme
 from motifsmith.formats.results import format_results, parse_results
 from motifsmith.formats.table import MOTIF_COLUMNS, data_frame, format_motif_table, motif_row
+from motifsmith.render.affinity import format_affinity_page
 from motifsmith.render.pages import render_page
 from motifsmith.render.report import describe_run, format_report
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+RESULT_FILES = ("motifs.meme", "sites.bed", "motifs.tsv", "results.json", "report.html")
 
-def save(result: Result, folder: PathName) -> None:
-    write_files(
-        folder,
-        {
-            "motifs.meme": format_meme(result.motifs, result.background, result.both_strands),
-            "sites.bed": (format_bed(motif.id, motif.sites, result.sequences) for motif in result.motifs),
-            "motifs.tsv": format_motif_table(result.motifs),
-            "results.json": format_results(result),
-            "report.html": format_report(result),
-        },
-        [source.name for source in result.sources],
+
+def save(result: Result, folder: PathName, extra: Mapping[str, str] | None = None) -> None:
+    """Write RESULT_FILES, and any `extra` texts under their names, in one batch."""
+    contents = (
+        format_meme(result.motifs, result.background, result.both_strands),
+        (format_bed(motif.id, motif.sites, result.sequences) for motif in result.motifs),
+        format_motif_table(result.motifs),
+        format_results(result),
+        result_page(result),
     )
+    files = {**dict(zip(RESULT_FILES, contents, strict=True)), **(extra or {})}
+    write_files(folder, files, [source.name for source in result.sources])
+
+
+def result_page(result: Result) -> str:
+    """report.html. A fit that was read back from its file has no held-out predictions to plot."""
+    if "assay" in result.parameters:
+        return format_affinity_page(result, getattr(result, "validation", None))
+    return format_report(result)
 
 
 def load(path: PathName) -> Result:
@@ -47,6 +57,8 @@ def motif_html(motif: Motif) -> str:
 
 
 def result_html(result: Result) -> str:
+    if "assay" in result.parameters:
+        return result_page(result)
     return render_page("notebook.html", motifs=result.motifs, sentence=describe_run(result))
 
 
