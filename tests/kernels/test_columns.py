@@ -50,7 +50,7 @@ def test_the_best_window_equals_enumeration_of_windows_and_states(seed):
     best_windows(
         gains[None],
         emissions[None],
-        np.zeros(1),
+        np.zeros((1, 6)),
         np.array([6]),
         np.array([False]),
         2,

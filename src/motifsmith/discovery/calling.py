@@ -15,10 +15,11 @@ from motifsmith.discovery.position_prior import PROFILE_NAMES
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.shard import Shard
-from motifsmith.kernels.placement import START
+from motifsmith.kernels.placement import CLOSED, START
 from motifsmith.kernels.tallies import pool_overlaps
 
 CALLED = 0.35  # calling at about half the F1 that can be reached gives the best expected F1
+COPIED_SHARE = 0.2  # of its sites in copies, beyond twice chance, marks a motif as part of a repeat family
 REPEAT_PERIODS = (1, 2, 3)
 
 
@@ -27,7 +28,8 @@ def describe(problem: Problem, found: list[Found], lengths: Array) -> list[Motif
     by_shard = problem.corpus.map(partial(_call_sites, problem.scorer, found))
     motifs = []
     for rank, motif in enumerate(found):
-        sites = Sites.concatenate([calls[rank] for calls in by_shard]).sorted()
+        sites = Sites.concatenate([calls[rank][0] for calls in by_shard]).sorted()
+        in_family = sum(calls[rank][1] for calls in by_shard) > COPIED_SHARE * len(sites)
         consensus = problem.alphabet.consensus(motif.model.probabilities)
         motifs.append(
             Motif(
@@ -36,14 +38,19 @@ def describe(problem: Problem, found: list[Found], lengths: Array) -> list[Motif
                 site_count=len(sites),
                 log10_evalue=-motif.log_evidence / math.log(10),
                 sites=sites,
-                summary=_summarise(problem, motif, sites, lengths),
+                summary=_summarise(problem, motif, sites, lengths, in_family),
             )
         )
     return motifs
 
 
-def _call_sites(scorer: Scorer, found: list[Found], shard: Shard) -> list[Sites]:
-    """Motifs take their sites in order. Copies of a sequence get sites too."""
+def _call_sites(scorer: Scorer, found: list[Found], shard: Shard) -> list[tuple[Sites, float]]:
+    """Each motif's sites, and how many more of them lie in copies than twice what chance would put there.
+
+    Motifs take their sites in order. Copies of a sequence get sites too.
+    """
+    copied = shard.claims == CLOSED
+    usual = 2 * np.count_nonzero(copied) / shard.pieces.length.sum()
     shard, prior = shard.reopened(), scorer.sites
     if prior.fewest or prior.forced:  # a sequence must have its sites, however poor
         scorer = replace(scorer, threshold=-np.inf)
@@ -67,13 +74,14 @@ def _call_sites(scorer: Scorer, found: list[Found], shard: Shard) -> list[Sites]
         unit = weighed.unit[called]
         start = hits.position[called] - shard.units[unit, START] + shard.pieces.start[unit]
         length, bits = hits.length[called].astype(np.int64), hits.score[called].astype(float) / math.log(2)
-        calls.append(Sites(shard.pieces.sequence[unit], start, length, hits.reverse[called], bits.round(3)))
+        sites = Sites(shard.pieces.sequence[unit], start, length, hits.reverse[called], bits.round(3))
+        calls.append((sites, np.count_nonzero(copied[hits.position[called]]) - usual * len(called)))
         if motif is not found[-1] and not prior.fewest:
             shard = shard.claimed(hits, posterior)
     return calls
 
 
-def _summarise(problem: Problem, motif: Found, sites: Sites, lengths: Array) -> Summary:
+def _summarise(problem: Problem, motif: Found, sites: Sites, lengths: Array, in_family: bool) -> Summary:
     probabilities, size = motif.model.probabilities, problem.alphabet.size
     per_sequence = np.bincount(sites.sequence, minlength=len(lengths))
     room = lengths[sites.sequence] - sites.length
@@ -81,7 +89,7 @@ def _summarise(problem: Problem, motif: Found, sites: Sites, lengths: Array) -> 
     return Summary(
         significant=bool(motif.log_evidence >= -math.log(problem.settings.evalue)),
         shape=motif.shape,
-        repeat_like=_is_repeat_like(probabilities, problem.frequencies),
+        repeat_like=bool(in_family) or _is_repeat_like(probabilities, problem.frequencies),
         share=float(np.mean(per_sequence > 0)),
         enrichment=_enrichment(problem, motif, sites, lengths),
         information=float(column_information(probabilities, problem.frequencies).sum()),

@@ -24,7 +24,7 @@ from motifsmith.stats.markov import fit_background
 SMALL_SLACK, LARGE_SLACK = 4.5, 3.0
 MOST_SHUFFLES, SHUFFLED_SHARDS = 20, 8
 FAMILY, FAMILY_WEIGHTS = 4, (0.5, 20.0)  # proteins from which each is first taken to have at most one site
-NUCLEIC_TOLL, PROTEIN_TOLL, MOST_FORGONE = 0.07, 0.25, 0.11
+SMALL_TOLL, LARGE_TOLL, PROTEIN_TOLL, MOST_FORGONE = 0.07, 0.05, 0.25, 0.15
 RAREST_LETTER = 1e-3
 
 
@@ -84,7 +84,8 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         groups = deal_pieces(control.lengths, np.ones(len(control)), typical, rng)
         negatives = Corpus.build(control, groups, find_copies(control, both_strands), None, background, executor)
 
-    slack = SMALL_SLACK if corpus.unit_count <= SMALL_UNITS else LARGE_SLACK
+    small = corpus.unit_count <= SMALL_UNITS
+    slack = SMALL_SLACK if small else LARGE_SLACK
     palindromes = alphabet.name == "dna" and settings.shape == "auto"
     scorer = Scorer(
         frequencies=frequencies,
@@ -93,8 +94,8 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         columns=column_prior(frequencies),
         width_priors=width_priors(settings, alphabet.nucleic, both_strands, palindromes),
         sites=sites,
-        # Every column forgoes the background's gain, which says nothing against that column.
-        toll=(NUCLEIC_TOLL if alphabet.nucleic else PROTEIN_TOLL) - min(background.gain, MOST_FORGONE),
+        toll=(SMALL_TOLL if small else LARGE_TOLL) if alphabet.nucleic else PROTEIN_TOLL,
+        forgone=min(2 * background.gain, MOST_FORGONE),
     )
     counts = (
         (int((lengths < settings.min_width).sum()), "sequences too short for a motif"),

@@ -59,6 +59,7 @@ class Scorer:
     Attributes:
         threshold: nats of log-odds below which a window is taken not to be a site.
         toll: nats per site that a column must add to be worth its width, however sure.
+        forgone: the most nats per site, lost to the background, that are not held against a column.
     """
 
     frequencies: Array
@@ -68,6 +69,7 @@ class Scorer:
     width_priors: Array
     sites: SitePrior
     toll: float
+    forgone: float
 
     def strands(self, population: Population) -> Array:
         """A palindrome reads the same on both strands, so one is enough."""
@@ -140,12 +142,15 @@ class Scorer:
         members, spans = len(population), population.widths + 2 * FLANK
         counts = statistics.counts
         gains = statistics.corrections - np.einsum("mcl,l->mc", counts, np.r_[np.log(self.frequencies), EDGE_COST])
+        # Any column forgoes what the background gains from context, which says nothing against that column.
+        sites = statistics.site_totals[:, None]
+        tolls = self.toll * sites - np.clip(-statistics.corrections, 0, self.forgone * sites)
         if population.mirrored.any():
-            counts, gains = _fold_palindromes(counts, gains, spans, population.mirrored)
+            counts, (gains, tolls) = _fold_palindromes(counts, np.stack([gains, tolls]), spans, population.mirrored)
         scale, emissions, means = self.columns.integrate(counts, spans)
         starts, widths, evidence = np.empty(members, np.int64), np.empty(members, np.int64), np.empty(members)
         best_windows(
-            *(gains + scale, emissions, self.toll * statistics.site_totals, spans, population.mirrored),
+            *(gains + scale, emissions, tolls, spans, population.mirrored),
             *(FLANK, FLANK * resize, self.columns.edges, self.columns.transitions, self.width_priors),
             *(starts, widths, evidence),
         )
@@ -154,12 +159,15 @@ class Scorer:
 
 
 def _fold_palindromes(counts: Array, gains: Array, spans: Array, mirrored: Array) -> tuple[Array, Array]:
-    """Give each column of a palindrome the letters of its mirror image too. A central column is its own."""
+    """Give each column of a palindrome the letters of its mirror image too. A central column is its own.
+
+    `gains` is a stack of (members, columns) arrays that add up in the same way.
+    """
     rows = np.flatnonzero(mirrored)
     columns = np.arange(counts.shape[1])
     opposite = np.maximum(spans[rows, None] - 1 - columns, 0)
     share = np.where(opposite == columns, 0.5, 1.0)
     counts, gains = counts.copy(), gains.copy()
     counts[rows, :, :4] = (counts[rows, :, :4] + counts[rows[:, None], opposite, 3::-1]) * share[:, :, None]
-    gains[rows] = (gains[rows] + gains[rows[:, None], opposite]) * share
+    gains[:, rows] = (gains[:, rows] + gains[:, rows[:, None], opposite]) * share
     return counts, gains

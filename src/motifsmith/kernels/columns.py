@@ -94,7 +94,7 @@ def best_windows(
 
     Args:
         gains: (motifs, columns) log factor that multiplies a column's `emissions`.
-        tolls: (motifs,) what a column must add to be worth keeping; it only guides the choice.
+        tolls: (motifs, columns) what a column must add to be worth keeping; it only guides the choice.
         mirrored: palindromes, whose windows are centred and whose evidence lies in the left half.
         flank, reach: the present window starts at `flank`; each end may move `reach` columns.
         edges: (2, states) probability of the first state, and the weight of ending in each.
@@ -108,7 +108,7 @@ def best_windows(
         starts[motif], widths[motif], evidence[motif] = flank, span - 2 * flank, -np.inf
         for start in range(max(flank - reach, 0), min(flank + reach + 1, span)):
             stop = (span + 1) // 2 if mirror else min(span, span - flank + reach)
-            total, shrink = 0.0, 1.0
+            total, paid, shrink = 0.0, 0.0, 1.0
             for state in range(states):
                 chain[states + state] = edges[0, state]
             for column in range(start, stop):
@@ -118,13 +118,14 @@ def best_windows(
                     mass += chain[state]
                     ending += chain[state] * edges[1, state]
                 total += gains[motif, column]
+                paid += tolls[motif, column]
                 width = span - 2 * start if mirror else column + 1 - start
                 if width >= width_priors.shape[1]:
                     break
                 if column + 1 == stop or (not mirror and column + 1 >= span - flank - reach):
                     score = total + log(shrink * (mass if mirror else ending)) + width_priors[int(mirror), width]
-                    if score - tolls[motif] * width > best:
-                        best = score - tolls[motif] * width
+                    if score - paid > best:
+                        best = score - paid
                         starts[motif], widths[motif], evidence[motif] = start, width, score
                 for state in range(states):
                     reached = 0.0
