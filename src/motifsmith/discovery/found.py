@@ -36,7 +36,8 @@ class Found:
         return cls(Matrix(alphabet, member.matrix(0)), shape, log_evidence, *priors, float(member.returns[0]))
 
     def strands(self, scorer: Scorer) -> int:
-        return 1 + (scorer.both_strands and self.shape != "palindrome")
+        """A richer model of a palindrome is not held to be symmetric."""
+        return 1 + (scorer.both_strands and (self.shape, self.model.kind) != ("palindrome", "matrix"))
 
     def expect(self, scorer: Scorer, shard: Shard) -> tuple[Weighed, Posterior]:
         """The candidate sites in a shard, and their probabilities."""

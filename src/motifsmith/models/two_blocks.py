@@ -64,10 +64,7 @@ class TwoBlocks:
             kept = np.flatnonzero((scores >= threshold) & (scores > -np.inf))
             starts = np.minimum(keys[kept], partners[kept]) >> 1
             parts.append((starts, np.full(len(kept), self.columns + spacer), reverse[kept], scores[kept]))
-        starts, lengths, reverse, scores = map(np.concatenate, zip(*parts, strict=True))
-        unknown = np.flatnonzero(text.letters == self.alphabet.size)
-        whole = unknown[np.searchsorted(unknown, starts)] >= starts + lengths
-        return sorted_hits(starts[whole], lengths[whole], reverse[whole], scores[whole])
+        return sorted_hits(text, *map(np.concatenate, zip(*parts, strict=True)))
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name).tolist() for name in ("left", "right", "spacers", "filler")}

@@ -8,9 +8,11 @@ from motifsmith.core.arrays import Array
 from motifsmith.core.text import Hits, Text
 
 
-def sorted_hits(position: Array, length: Array, reverse: Array, score: Array) -> Hits:
-    """The hits of one motif, from arrays in any order."""
+def sorted_hits(text: Text, position: Array, length: Array, reverse: Array, score: Array) -> Hits:
+    """The hits of one motif, from arrays in any order, without those that hold an unknown letter."""
+    unknown = np.flatnonzero(text.letters == text.alphabet.size)
     order = np.argsort(position, kind="stable")
+    order = order[unknown[np.searchsorted(unknown, position[order])] >= (position + length)[order]]
     position, length, score = position.astype(np.int32), length.astype(np.uint8), score.astype(np.float32)
     return Hits(np.array([0, len(order)]), position[order], length[order], reverse[order], score[order])
 
@@ -30,7 +32,7 @@ def scan_strands(scan: Callable[[Array], tuple[Array, Array, Array]], text: Text
     if both_strands:
         start, length, score = scan(complement(text.letters[::-1].copy()))
         parts.append((len(text.letters) - start - length, length, np.ones(len(start), bool), score))
-    return sorted_hits(*map(np.concatenate, zip(*parts, strict=True)))
+    return sorted_hits(text, *map(np.concatenate, zip(*parts, strict=True)))
 
 
 def read_sites(text: Text, hits: Hits, which: Array, offsets: Array) -> Array:
