@@ -34,23 +34,43 @@ NARROWEST_REPEAT, NARROWEST_PERIODIC = SHORTEST_PERIOD + SHORTEST_UNIT, 2 * FEWE
 
 
 def starts(problem: Problem, found: Found, shape: str) -> list[Found]:
-    """The matrix itself, if it looks enough like the shape to be worth fitting."""
-    matrix = found.model.probabilities
-    if problem.settings.shape == "auto":
-        # One letter at even intervals is a repeat too, but periodic says more.
-        periodic = bool(_lattices(problem, matrix))
-        if periodic != (shape == "periodic") or not (periodic or _repeat_periods(problem, matrix)):
-            return []
+    """The matrix itself, if it looks enough like the shape to be worth fitting, and perhaps a longer one."""
+    matrix, lattices = found.model.probabilities, _lattices(problem, found.model.probabilities)
+    # One letter at even intervals is a repeat too, but periodic says more.
+    alike = bool(lattices) if shape == "periodic" else not lattices and bool(_repeat_periods(problem, matrix))
+    if problem.settings.shape == "auto" and not alike:
+        return []
     if found.shape == "palindrome":
         # EM never leaves a symmetric matrix, so the column that is most evenly split takes one side.
         column = np.sort(matrix, axis=1)[:, -2].argmax()
         matrix = matrix.copy()
         matrix[column] = problem.soften(matrix[column].argmax(), 0.8)
-    return [replace(found, shape=shape, model=Matrix(problem.alphabet, matrix))]
+    found = replace(found, shape=shape, model=Matrix(problem.alphabet, matrix))
+    return [found, *(_continued(problem, found, *lattices[0]) if shape == "periodic" and lattices else [])]
+
+
+def _continued(problem: Problem, found: Found, period: int, phase: int) -> list[Found]:
+    """A run of one letter is often found as a piece of itself, with several sites where there is one."""
+    anchors = found.model.probabilities[phase::period]
+    if np.ptp(anchors.argmax(axis=1)):
+        return []
+    some = found.site_counts[1:]
+    pieces = np.arange(1, len(some) + 1) @ some / some.sum()
+    most = (problem.settings.max_width - 1) // period + 1
+    fewest, longer = min(max(round(len(anchors) * pieces), FEWEST_ANCHORS), most), []
+    for count in range(fewest, min(fewest + 2, most) + 1):
+        matrix = np.tile(problem.frequencies, ((count - 1) * period + 1, 1))
+        matrix[::period] = anchors.mean(axis=0)
+        site_counts = problem.population([matrix]).site_counts[0]
+        longer.append(replace(found, model=Matrix(problem.alphabet, matrix), site_counts=site_counts))
+    return longer
 
 
 def step(problem: Problem, found: Found, resize: bool) -> Fit | None:
     matrix = found.model.probabilities
+    if found.shape == "periodic":
+        # The toll keeps out weak columns with parameters of their own. Those between the anchors have none.
+        problem = replace(problem, scorer=replace(problem.scorer, toll=0.0))
     ways = (_repeats if found.shape == "direct-repeat" else _periodic)(problem, matrix, resize)
     if not ways:
         return None
@@ -64,12 +84,8 @@ def step(problem: Problem, found: Found, resize: bool) -> Fit | None:
     first = (ties != OUTSIDE).argmax(axis=1)
     log_priors -= EMPTY_END * empty[[first, first + (ties != OUTSIDE).sum(axis=1) - 1]].sum(axis=0)
     _, matrix, evidence = best_ties(problem.scorer, member, statistics, ties, log_priors)
-    fitness = rest + evidence
-    return Fit(
-        replace(found, model=Matrix(problem.alphabet, matrix)),
-        fitness,
-        fitness - toll(problem.scorer, statistics) * len(matrix),
-    )
+    found, fitness = replace(found, model=Matrix(problem.alphabet, matrix)), rest + evidence
+    return Fit(found, fitness, fitness - toll(problem.scorer, statistics) * len(matrix))
 
 
 def _count(expectation: Expectation) -> tuple[Statistics]:
@@ -107,8 +123,7 @@ def _lattices(problem: Problem, matrix: Array) -> list[tuple[int, int]]:
         (1 / period - share, period, phase)
         for period in ANCHOR_PERIODS
         for phase in range(min(period, len(matrix) - period))
-        if (share := sum(shares[phase::period])) >= least
-        and (FEWEST_ANCHORS - 1) * period < min(len(matrix) + 2 * FLANK - period, problem.settings.max_width)
+        if (share := sum(shares[phase::period])) >= least and (FEWEST_ANCHORS - 1) * period < problem.settings.max_width
     )
     return [(period, phase) for _, period, phase in ranked[:TRIED]]
 

@@ -24,11 +24,12 @@ class Shape:
     step: Step
     share: float
     narrowest: int
+    pays_toll: bool = True
 
 
 SHAPES = {
     "direct-repeat": Shape(repeats.starts, repeats.step, 0.04, repeats.NARROWEST_REPEAT),
-    "periodic": Shape(repeats.starts, repeats.step, 0.02, repeats.NARROWEST_PERIODIC),
+    "periodic": Shape(repeats.starts, repeats.step, 0.02, repeats.NARROWEST_PERIODIC, pays_toll=False),
     "two-block": Shape(spacers.starts, spacers.step, 0.04, 2 * spacers.NARROWEST_BLOCK),
 }
 
@@ -48,17 +49,19 @@ def best_shape(problem: Problem, member: Population, log_evidence: float) -> Fou
 
 def _contest(problem: Problem, member: Population, starts: list[Found], most_steps: int = MOST_STEPS) -> Fit | None:
     """The best fit from these starts, unless the member beats them all. A forced shape has no rival."""
-    free, best, rival = problem.settings.shape == "auto", None, -math.inf
+    free, best = problem.settings.shape == "auto", None
+    fitness = width_toll = 0.0
+    lead = 0.0 if free else -math.inf
     if free and starts:
         statistics = problem.count(problem.scorer.expect, member, problem.corpus)
-        rival = problem.scorer.maximise(member, statistics, resize=False).fitness[0]
-        rival -= toll(problem.scorer, statistics) * member.widths[0]
+        fitness = problem.scorer.maximise(member, statistics, resize=False).fitness[0]
+        width_toll = toll(problem.scorer, statistics) * member.widths[0]
     for start in starts:
         shape = SHAPES[start.shape]
         log_prior = math.log(shape.share) if free else 0.0
-        if fit := settle(shape.step, problem, start, most_steps, rival - log_prior):
-            best = Fit(fit.found, fit.fitness + log_prior, fit.merit + log_prior)
-            rival = best.merit
+        rival = fitness - width_toll * shape.pays_toll - log_prior
+        if fit := settle(shape.step, problem, start, most_steps, rival + lead):
+            best, lead = replace(fit, fitness=fit.fitness + log_prior), fit.merit - rival
     return best
 
 
