@@ -8,9 +8,11 @@ import numpy as np
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array
 from motifsmith.core.model import Model
+from motifsmith.core.text import Hits
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.shard import Posterior, Shard, Weighed
+from motifsmith.kernels.tallies import pool_overlaps
 from motifsmith.models.matrix import Matrix
 
 
@@ -49,4 +51,13 @@ class Found:
 
     def claim(self, scorer: Scorer, shard: Shard) -> Shard:
         weighed, posterior = self.expect(scorer, shard)
-        return shard.claimed(weighed.hits, posterior.sites)
+        # Shifts and other lengths each hold too little of a site's probability to count in a claim.
+        is_spread = self.shape in ("periodic", "two-block") or self.model.kind == "gapped"
+        return shard.claimed(weighed.hits, pooled(weighed.hits, posterior.sites) if is_spread else posterior.sites)
+
+
+def pooled(hits: Hits, posterior: Array, least: float = 0.05) -> Array:
+    """Each site's probability, gathered on its likeliest reading. That reading must have more than `least`."""
+    order, sums = np.flatnonzero(posterior > least), np.zeros(len(hits))
+    pool_overlaps(hits.position, hits.length, posterior, order[np.argsort(-posterior[order], kind="stable")], sums)
+    return sums
