@@ -118,12 +118,14 @@ def _lattices(problem: Problem, matrix: Array) -> list[tuple[int, int]]:
     """The periods and phases whose columns hold most of the information, the sparsest first."""
     information = column_information(matrix, problem.frequencies)
     shares = (information / max(information.sum(), 1e-9)).tolist()
-    least = LEAST_ANCHORED if problem.settings.shape == "auto" else 0.0
+    # A forced shape takes any lattice that one step can complete.
+    reach = len(matrix) + FLANK if problem.settings.shape != "auto" else 0
     ranked = sorted(
         (1 / period - share, period, phase)
         for period in ANCHOR_PERIODS
         for phase in range(min(period, len(matrix) - period))
-        if (share := sum(shares[phase::period])) >= least and (FEWEST_ANCHORS - 1) * period < problem.settings.max_width
+        if (span := (FEWEST_ANCHORS - 1) * period) < problem.settings.max_width
+        and ((share := sum(shares[phase::period])) >= LEAST_ANCHORED or span < reach)
     )
     return [(period, phase) for _, period, phase in ranked[:TRIED]]
 
