@@ -28,7 +28,7 @@ def background(
 
     Args:
         output: a file, or `-` for standard output. Nothing is written without it.
-        order: 3 by default, and 1 for protein. A model is cut to it.
+        order: 3 by default, 5 from 200,000 letters, and 1 for protein. A model is cut to it.
         format: `meme` or `motifsampler`.
         strand: `both` counts the reverse complements too, as DNA does by default; `given` does not.
         genome, size, top: as for `discover`.

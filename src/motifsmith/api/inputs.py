@@ -40,6 +40,8 @@ BackgroundLike: TypeAlias = SequencesLike | Background
 BATCH_LETTERS = 2**24
 MOST_FITTED, FITTED_PIECE = 2**27, 2**16  # a background is fitted to an even sample of a larger input
 
+RICH_BACKGROUND = 200_000  # letters from which a background of order 5 is well fitted
+
 
 @dataclass
 class Reader:
@@ -107,7 +109,7 @@ class Reader:
         order: int | None,
         role: str = "background",
     ) -> Background:
-        """A model, cut to `order`; or one fitted to sequences, to order 3 (1 for protein) when `order` is None.
+        """A model, cut to `order`; or one fitted to sequences, to an order that suits them when `order` is None.
 
         The alphabet is detected when it is None; `both_strands` may then be a strand option, such as `auto`.
         """
@@ -215,7 +217,8 @@ class Reader:
             self.notes.append(f"the background is fitted to an even sample of 1/{stride} of its sequences")
         if sequences.codes.min() == sequences.alphabet.size:
             raise DataError("the background's sequences hold only unknown letters; give others")
-        order = (3 if sequences.alphabet.nucleic else 1) if order is None else order
+        if order is None:
+            order = 1 if not sequences.alphabet.nucleic else 5 if sequences.letter_count >= RICH_BACKGROUND else 3
         if isinstance(both_strands, str):
             both_strands = searches_both_strands(sequences.alphabet, both_strands)
         return fit_background(sequences, order=order, both_strands=both_strands)

@@ -89,7 +89,7 @@ def _summarise(problem: Problem, motif: Found, sites: Sites, lengths: Array, in_
     return Summary(
         significant=bool(motif.log_evidence >= -math.log(problem.settings.evalue)),
         shape=motif.shape,
-        repeat_like=bool(in_family) or _is_repeat_like(probabilities, problem.frequencies),
+        repeat_like=bool(in_family) or is_repeat_like(probabilities, problem.frequencies),
         share=float(np.mean(per_sequence > 0)),
         enrichment=_enrichment(problem, motif, sites, lengths),
         information=float(column_information(probabilities, problem.frequencies).sum()),
@@ -119,7 +119,7 @@ def _enrichment(problem: Problem, motif: Found, sites: Sites, lengths: Array) ->
     return float(np.count_nonzero(sites.score * math.log(2) >= threshold) / (chance * windows))
 
 
-def _is_repeat_like(probabilities: Array, frequencies: Array) -> bool:
+def is_repeat_like(probabilities: Array, frequencies: Array) -> bool:
     """Whether the motif, shifted by up to three columns, is much like itself."""
     excess = probabilities - frequencies
     for period in (period for period in REPEAT_PERIODS if len(excess) >= 2 * period + 2):

@@ -21,11 +21,13 @@ class Split:
     """For each member, the threshold that best tells input from control, and the log p-value there.
 
     `control_scale` turns a count in the control into the count expected in the input.
+    `area` is that under the ROC curve.
     """
 
     thresholds: Array
     log_p: Array
     control_scale: Array
+    area: Array
 
 
 def best_hits(weighed: Weighed) -> tuple[Array, Array]:
@@ -67,4 +69,10 @@ def best_split(problem: Problem, population: Population) -> Split:
     # Shorter control sequences hold fewer sites, so they count as fewer sequences.
     control_units = np.minimum(control_units, control_windows * units / windows)
     log_p = log_tail_bound(ours[:, :-2], theirs[:, :-2], units[:, None], control_units[:, None])
-    return Split(THRESHOLDS[log_p.argmin(axis=1)], log_p.min(axis=1), units / control_units)
+    found, false = (
+        np.pad(np.minimum(counts[:, :-2] / total[:, None], 1), ((0, 0), (1, 1)), constant_values=(1, 0))
+        for counts, total in ((ours, units), (theirs, control_units))
+    )
+    return Split(
+        THRESHOLDS[log_p.argmin(axis=1)], log_p.min(axis=1), units / control_units, -np.trapezoid(found, false)
+    )

@@ -58,7 +58,7 @@ def _choose(problem: Problem, method: Method, progress: Progress) -> list[Found]
             selection.choose(_rare_candidates(selection.problem, plan), wanted - len(selection.found), significant)
     if settings.motifs:
         selection.choose(spare, wanted - len(selection.found), -np.inf)
-    return sorted(selection.found, key=lambda motif: -motif.log_evidence)
+    return selection.ranked()
 
 
 def _rare_candidates(problem: Problem, plan: Plan) -> Population:

@@ -11,6 +11,8 @@ from functools import partial
 import numpy as np
 
 from motifsmith.core.arrays import Array
+from motifsmith.discovery.calling import is_repeat_like
+from motifsmith.discovery.contrast import best_split
 from motifsmith.discovery.found import Found
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
@@ -21,6 +23,7 @@ from motifsmith.discovery.significance import BEYOND_DOUBT, LOOSENESS, log_evide
 from motifsmith.discovery.tandems import single_unit
 
 VARIANT = 0.8  # likeness at which a candidate only repeats a chosen motif
+REPEAT_DISCOUNT = 0.5
 BATCH = 3
 REFIT_STEPS = 3
 HOPE = 5.0  # nats that a refit may add
@@ -38,6 +41,7 @@ class Selection:
     polish: bool
     members: list[Population] = field(default_factory=list)
     found: list[Found] = field(default_factory=list)
+    separations: list[float] = field(default_factory=list)
 
     def choose(self, pool: Population, most: int, least_evidence: float) -> Population:
         """Take up to `most` of the pool, best first, and return the rest.
@@ -64,6 +68,20 @@ class Selection:
             evidence = np.r_[log_evidence(self.problem, refitted), evidence[rest]]
         return pool
 
+    def ranked(self) -> list[Found]:
+        """Best first. In a large set, significant motifs go by how well they tell input from negatives.
+
+        E-values favour a wide motif in a few sequences; the motif of an experiment is the one most have.
+        """
+        least = -math.log(self.problem.settings.evalue)
+        keys = [
+            (True, separation)
+            if found.log_evidence >= least and not self.problem.small
+            else (False, found.log_evidence)
+            for found, separation in zip(self.found, self.separations, strict=True)
+        ]
+        return [self.found[index] for index in sorted(range(len(keys)), key=keys.__getitem__, reverse=True)]
+
     def _merit(self, pool: Population, evidence: Array) -> Array:
         """Among sure motifs the Bayes factor decides: unlike a test of counts, it prefers a whole to its parts."""
         sure = (evidence >= max(BEYOND_DOUBT, -math.log(self.problem.settings.evalue))) & (not self.problem.has_control)
@@ -88,6 +106,9 @@ class Selection:
         if len(further) >= len(found.site_counts):  # the search allowed fewer sites than the user does
             none = found.site_counts[0]
             found = replace(found, site_counts=np.r_[none, (1 - none) * further / further.sum()])
+        separation = float(best_split(problem, member).area[0]) - 0.5 if self.final and not problem.small else 0.0
+        repetitive = is_repeat_like(member.matrix(0), problem.frequencies)
+        self.separations.append(separation * (REPEAT_DISCOUNT if repetitive else 1))
         self.members.append(member)
         self.found.append(found)
         self.problem = problem.transformed(partial(found.claim, problem.scorer))
