@@ -23,3 +23,13 @@ def run(capsys, tmp_path, monkeypatch):
         return Outcome(status, out, "".join(line for line in err.splitlines(True) if "compiling" not in line))
 
     return run_command
+
+
+@pytest.fixture(scope="session")
+def client():
+    """A real Dask cluster of two worker processes."""
+    from distributed import Client, LocalCluster
+
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client

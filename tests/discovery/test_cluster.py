@@ -5,16 +5,8 @@ import signal
 import socket
 
 import pytest
-from distributed import Client, LocalCluster
 
 import motifsmith
-
-
-@pytest.fixture(scope="module")
-def client():
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
-    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
-        yield client
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +49,22 @@ def test_a_scheduler_that_does_not_answer_is_one_clear_line(run, local, monkeypa
         outcome = run("discover", local / "input/sequences.fa", "--scheduler", address)
     assert (outcome.status, outcome.err.count("\n")) == (1, 1)
     assert f"no Dask scheduler answers at {address}" in outcome.err
+
+
+def tasks_run(client):
+    return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+
+
+@pytest.mark.parametrize("options", [["--qvalues"], ["--best"]])
+def test_a_scan_on_a_cluster_gives_the_same_rows(run, client, local, options, monkeypatch):
+    monkeypatch.setattr("motifsmith.analysis.scan.LONGEST_CHUNK", 50_000)
+    command, before = ("scan", local, local / "input/sequences.fa", *options), tasks_run(client)
+    outcome = run(*command, "--scheduler", client.scheduler.address)
+    assert tasks_run(client) > before + 8
+    assert outcome.out.count("\n") > 800
+    assert outcome == run(*command)
+
+
+def test_a_bad_output_folder_is_refused_before_any_work(run, tmp_path):
+    (tmp_path / "taken").touch()
+    assert "taken is a file" in run("discover", "missing.fa", "-o", "taken/out").err

@@ -1,9 +1,9 @@
 """Scan sequences in chunks, and stream the sites in a fixed order."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from motifsmith.core.arrays import Array
 from motifsmith.core.execution import Progress, no_progress
 from motifsmith.core.motif import Motif
 from motifsmith.core.sequences import Sequences
+from motifsmith.core.sharing import Shared
 from motifsmith.core.sites import Sites
 from motifsmith.core.text import Text
 from motifsmith.stats.false_discovery import log10_qvalues
@@ -147,24 +148,21 @@ def _run_chunks(
         rate = LIKELY_BEST / (strands * min(max(float(np.median(sequences.lengths)), 1), LONGEST_CHUNK))
         rates, likely = np.minimum(rates, rate), np.maximum(scales.thresholds_at(rate), matcher.thresholds)
     letters = int(min(max(CHUNK_HITS / (strands * float(rates.sum()) + 1e-9), SHORTEST_CHUNK), LONGEST_CHUNK))
-    overlap = matcher.longest_site
-    waiting: deque[tuple[Future[Found], int]] = deque()
-    try:
-        for start in range(0, total, letters):
-            origin, stop = max(start - overlap, 0), min(start + letters, total)
-            codes, bounds = sequences.codes[origin : stop + overlap], None
-            if scan.best:
-                inner = sequences.offsets[slice(*sequences.offsets.searchsorted([origin + 1, origin + len(codes)]))]
-                bounds = np.concatenate(([0], inner - origin, [len(codes)]))
-            chunk = Chunk(codes, origin, start - origin, stop - origin, bounds)
-            waiting.append((executor.submit(scan_chunk, matcher, chunk, likely), stop))
-            while len(waiting) >= ahead or (waiting and stop == total):
-                future, end = waiting.popleft()
-                yield future.result(), end
-                progress(step, end / total)
-    finally:
-        for future, _ in waiting:
-            future.cancel()
+    spans = [(start, min(start + letters, total)) for start in range(0, total, letters)]
+    chunks = (_chunk(sequences, *span, matcher.longest_site, scan.best) for span in spans)
+    task = Shared(executor, partial(scan_chunk, matcher, likely=likely))
+    for (_, stop), found in zip(spans, task.in_order(chunks, ahead), strict=True):
+        yield found, stop
+        progress(step, stop / total)
+
+
+def _chunk(sequences: Sequences, start: int, stop: int, overlap: int, best: bool) -> Chunk:
+    origin = max(start - overlap, 0)
+    codes, bounds = sequences.codes[origin : stop + overlap], None
+    if best:
+        inner = sequences.offsets[slice(*sequences.offsets.searchsorted([origin + 1, origin + len(codes)]))]
+        bounds = np.concatenate(([0], inner - origin, [len(codes)]))
+    return Chunk(codes, origin, start - origin, stop - origin, bounds)
 
 
 def _gather(parts: Iterator[Found]) -> Iterator[Found]:

@@ -21,7 +21,7 @@ from motifsmith.core.alphabet import alphabet_named, searches_both_strands
 from motifsmith.core.arrays import Array
 from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError, UsageError
-from motifsmith.core.execution import Progress, no_progress, thread_pool, usable_cores
+from motifsmith.core.execution import Progress, Scheduler, no_progress, open_executor, usable_cores
 from motifsmith.core.motif import Motif, format_log10
 from motifsmith.core.sequences import Sequences
 from motifsmith.core.sites import Sites
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 USUAL_PVALUE = 1e-4
 MOST_CONTEXTS = 4**5
+CLUSTER_TASKS = 128
 
 
 class ScanOptions(TypedDict, total=False):
@@ -133,6 +134,7 @@ def scan(
     sequences: SequencesLike,
     *,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     progress: Progress = no_progress,
     **options: Unpack[ScanOptions],
 ) -> ScanResult:
@@ -143,17 +145,22 @@ def scan(
     ([2, 0], [False, True], '6.1e-05')
     """
     prepared, parts = prepare_scan(motifs, sequences, options)
-    with _workers(threads) as (executor, ahead):
+    with _workers(threads, scheduler) as (executor, ahead):
         batches = list(stream_sites(prepared, [join(list(parts))], executor, ahead=ahead, progress=progress))
     return ScanResult(prepared, Batch.concatenate(batches))
 
 
 def stream_scan(
-    motifs: MotifsLike, sequences: SequencesLike, *, threads: int | None = None, **options: Unpack[ScanOptions]
+    motifs: MotifsLike,
+    sequences: SequencesLike,
+    *,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    **options: Unpack[ScanOptions],
 ) -> Iterator[ScanResult]:
     """The sites of `scan`, a part at a time. The `sequences` of a part may be only some of the input's."""
     prepared, parts = prepare_scan(motifs, sequences, options)
-    with _workers(threads) as (executor, ahead):
+    with _workers(threads, scheduler) as (executor, ahead):
         for batch in stream_sites(prepared, parts, executor, ahead=ahead):
             yield ScanResult(prepared, batch)
 
@@ -165,6 +172,7 @@ def write_scan(
     *,
     format: str = "auto",
     threads: int | None = None,
+    scheduler: Scheduler = None,
     progress: Progress = no_progress,
     **options: Unpack[ScanOptions],
 ) -> list[str]:
@@ -172,7 +180,7 @@ def write_scan(
     if not _is_stream(output):
         inputs = (motifs, sequences, options.get("background"), options.get("genome"))
         check_output(Path(output).parent, [Path(output).name], inputs)
-    with _workers(threads) as (executor, ahead):
+    with _workers(threads, scheduler) as (executor, ahead):
         prepared, parts = prepare_scan(motifs, sequences, options)
         batches = stream_sites(prepared, parts, executor, ahead=ahead, progress=progress)
         _write(output, format_hits(prepared, batches, _format_for(output, format)))
@@ -247,10 +255,10 @@ def _some(motifs: Sequence[Motif], indices: list[int]) -> str:
 
 
 @contextmanager
-def _workers(threads: int | None) -> Iterator[tuple[Executor, int]]:
+def _workers(threads: int | None, scheduler: Scheduler) -> Iterator[tuple[Executor, int]]:
     """An executor, and how many waiting tasks keep it busy."""
-    with thread_pool(threads) as executor:
-        yield executor, 2 * (threads or usable_cores()) - 1
+    with open_executor(threads, scheduler) as executor:
+        yield executor, 2 * (threads or usable_cores()) - 1 if scheduler is None else CLUSTER_TASKS
 
 
 def _format_for(path: PathName, format: str) -> str:

@@ -25,6 +25,7 @@ from motifsmith.core.execution import no_progress
 @common.alphabet_option
 @common.strand_option
 @common.threads_option
+@common.scheduler_option
 def command(motifs: str, sequences: str, output: str, **options: Any) -> None:
     """Find every site of known motifs.
 
