@@ -131,7 +131,7 @@ def test_pruning_keeps_the_planted_clique_and_few_other_edges(seed):
         for anchors, tables in cliques.survivors(lmers, 2, [8], 10**12)
         for pair, votes in zip(anchors, tables, strict=True)
     }
-    assert found[edge] >= 7  # the first site, and the six after the second
+    assert found[edge] >= 8
     assert len(found) < 20
 
 

@@ -79,7 +79,11 @@ def from_matches(problem: Problem, words: Population, mismatches: Array) -> Popu
 
 
 def total_weight(corpus: Corpus) -> float:
-    return float(sum(shard.pieces.weight.sum() for shard in corpus.shards))
+    return sum(corpus.map(_weight))
+
+
+def _weight(shard: Shard) -> float:
+    return float(shard.pieces.weight.sum())
 
 
 def binomial_surprise(successes: Array, trials: Array | float, chance: Array) -> Array:

@@ -55,7 +55,7 @@ def central(problem: Problem, population: Population) -> Array:
     from motifsmith.discovery.matches import binomial_surprise
 
     shortest = POSITION_BINS // 2 + problem.settings.min_width - 1
-    if all(shard.units[:, SPAN].max() < shortest for shard in problem.corpus.shards):
+    if max(problem.corpus.map(_longest_whole)) < shortest:
         raise UsageError(
             f"--objective central needs sequences of {shortest} letters or more that are not cut into pieces"
         )
@@ -65,6 +65,10 @@ def central(problem: Problem, population: Population) -> Array:
     within = counts[:, ::-1].cumsum(axis=1).cumsum(axis=2)
     chance = np.arange(1, counts.shape[2] + 1) / counts.shape[2]
     return binomial_surprise(within, within[:, :, -1:], chance).max(axis=(1, 2))
+
+
+def _longest_whole(shard: Shard) -> int:
+    return int(shard.units[:, SPAN].max())
 
 
 def _count_by_distance(scorer: Scorer, population: Population, shard: Shard) -> Array:

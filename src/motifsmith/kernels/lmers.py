@@ -83,30 +83,28 @@ def _holders(word: int, near: Array, starts: Array, mismatches: int) -> float:
 
 
 @helper
-def _take_best(word: int, gains: Array, free: Array) -> int:
-    best, most = 0, -1.0
+def _take_best(word: int, gains: Array) -> int:
+    best = 0
     for change in range(len(gains)):
-        if free[change >> 2] and gains[change] > most:
-            best, most = change, gains[change]
+        best = change if gains[change] > gains[best] else best
     gains[best] = 0
     return _with_letter(word, best >> 2, best & 3)
 
 
 @kernel
 def branch_letters(
-    words: Array, windows: Array, offsets: Array, free: Array, weights: Array, branches: int, scores: Array
+    words: Array, windows: Array, offsets: Array, length: int, weights: Array, branches: int, scores: Array
 ) -> None:
     """Replace each word by the best one met on `branches` paths of d one-letter changes.
 
     If a word is a site, all other sites lie within 2d of it, so only those windows are weighed.
 
     Args:
-        free: whether each column may change.
         weights: (d, distances + 1) for each step, what a window at each distance is worth, and last what
             a sequence is worth without any.
     """
     close, near = np.empty(len(windows), np.uint8), np.empty(len(windows) + 1, np.uint64)
-    starts, length, mismatches = np.empty(len(offsets), np.int64), len(free), len(weights)
+    starts, mismatches = np.empty(len(offsets), np.int64), len(weights)
     tally, first, later = np.empty(4 * length), np.empty(4 * length), np.empty(4 * length)
     for member in range(len(words)):
         origin = words[member]
@@ -118,7 +116,7 @@ def branch_letters(
                 gains = later if step else first
                 if step or not branch:
                     _weigh_changes(word, near, starts, weights[step], tally, gains)
-                word = _take_best(word, gains, free)
+                word = _take_best(word, gains)
                 score = _holders(word, near, starts, mismatches)
                 if score > scores[member]:
                     words[member], scores[member] = word, score
@@ -185,7 +183,7 @@ def winnow(
         The edges found and the comparisons made. It stops when `budget` or the room is used up.
     """
     close, near = np.empty(len(windows), np.uint8), np.empty(len(windows) + 1, np.uint64)
-    vertices, parts = np.empty(len(windows) + 1, np.uint64), np.empty(len(windows) + 1, np.int64)
+    vertices, parts = np.empty(len(windows) + 2, np.uint64), np.empty(len(windows) + 1, np.int64)
     starts, sequences = np.empty(len(offsets), np.int64), len(offsets) - 1
     found = work = 0
     for first in firsts:
@@ -214,8 +212,8 @@ def winnow(
             work += spent
             if count >= needed:
                 anchors[found, 0], anchors[found, 1] = first, second
-                vertices[count] = first
-                for vertex in range(count + 1):
+                vertices[count], vertices[count + 1] = first, second
+                for vertex in range(count + 2):
                     for column in range(votes.shape[1]):
                         votes[found, column, _letter(vertices[vertex], column)] += 1
                 found += 1

@@ -27,25 +27,33 @@ def seed(
     mismatches: Mismatches = None,
     quorum: Quorum = None,
     letters: Letters = 15_000,
-    effort: Annotated[int, About("millions of comparisons after which a length is left", 1, 100_000)] = 500,
+    effort: Annotated[int | None, About("millions of comparisons for a length; 10 times 3**d", 1, 100_000)] = None,
 ) -> Population:
     words: list[Array] = []
     for size, errors in shapes(problem, length, mismatches):
         lmers = Lmers.of(problem, size, letters)
-        votes = [votes for _, votes in survivors(lmers, errors, lmers.quorums(errors, quorum), effort * 10**6)]
+        budget = (effort or 10 * 3 ** min(errors, 6)) * 10**6
+        votes = [votes for _, votes in survivors(lmers, errors, lmers.quorums(errors, quorum), budget)]
         if votes:
             majorities = np.unique(lmers.pack(np.concatenate(votes).argmax(axis=2)[:, ::-1]))
-            words += list(lmers.best(*lmers.improved(majorities, errors, branches=0), WORDS))
+            best = lmers.best(*lmers.improved(majorities, errors, branches=0), WORDS // 4)
+            # A few stray vertices can tip a column of the majority.
+            changed = np.eye(size, dtype=bool)[:, None]
+            variants = np.where(changed, np.arange(4)[:, None], best[:, None, None]).reshape(-1, size)
+            words += list(lmers.best(*lmers.improved(lmers.pack(variants), errors, branches=0), WORDS))
     return seeds_from(problem, words)
 
 
 def survivors(lmers: Lmers, mismatches: int, quorums: list[int], budget: int) -> Iterator[tuple[Array, Array]]:
     """The `anchors` and `votes` of `winnow`, for each pair that can be the first two sequences of a clique.
 
-    High quorums prune fastest, so they come first, and lower ones follow while the budget lasts.
+    High quorums prune fastest, so they come first. Each leaves half of the budget to the lower ones.
     """
     windows, offsets = lmers.windows, lmers.offsets
-    for needed in quorums:
+    for rank, needed in enumerate(quorums, 1):
+        if budget <= 0:
+            return
+        reserve = budget // 2 if rank < len(quorums) else 0
         for second, first in zip(*np.tril_indices(max(lmers.sequences - needed + 2, 0), -1), strict=True):
             # A clique has a twin on the other strand, so one strand of its first sequence is enough.
             ends = windows[offsets[first] : offsets[first + 1] : lmers.strands].copy()
@@ -53,5 +61,5 @@ def survivors(lmers: Lmers, mismatches: int, quorums: list[int], budget: int) ->
             anchors, votes = np.empty((ROOM, 2), np.uint64), np.zeros((ROOM, lmers.length, 4), np.int32)
             count, work = winnow(*graph, mismatches, needed - 2, budget, anchors, votes)
             yield anchors[:count].copy(), votes[:count].copy()
-            if (budget := budget - work - CALL_COST) < 0:
-                return
+            if (budget := budget - work - CALL_COST) < reserve:
+                break

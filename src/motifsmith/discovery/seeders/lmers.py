@@ -1,7 +1,6 @@
 """What the seeders of (l, d) words share: the lengths to try, packed windows, and the way from words to seeds."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self, TypeAlias
 
@@ -91,11 +90,10 @@ class Lmers:
     def pack(self, codes: Array) -> Array:
         return (codes.astype(np.uint64) << self._shifts).sum(axis=1)
 
-    def improved(self, words: Array, mismatches: int, branches: int, fixed: Sequence[int] = ()) -> tuple[Array, Array]:
-        """The words after `branch_letters`, unchanged at the `fixed` positions, and about how many hold each."""
+    def improved(self, words: Array, mismatches: int, branches: int) -> tuple[Array, Array]:
+        """The words after `branch_letters`, and about how many hold each."""
         words, scores = words.copy(), np.empty(len(words))
-        free = np.isin(np.arange(self.length)[::-1], fixed, invert=True)
-        branch_letters(words, self.windows, self.offsets, free, self._step_weights(mismatches), branches, scores)
+        branch_letters(words, self.windows, self.offsets, self.length, self._step_weights(mismatches), branches, scores)
         return words, scores
 
     def _step_weights(self, mismatches: int) -> Array:

@@ -23,7 +23,7 @@ def seed(
     length: Length = None,
     mismatches: Mismatches = None,
     trials: Annotated[int | None, About("projections for each length; more when sites differ more", 1)] = None,
-    buckets: Annotated[int, About("the fullest buckets taken from each projection", 1)] = 100,
+    buckets: Annotated[int, About("the fullest buckets taken from each projection", 1)] = 30,
     letters: Letters = 20_000,
 ) -> Population:
     words: list[Array] = []
@@ -33,10 +33,10 @@ def seed(
         count = int(np.clip(round(np.log(len(lmers.windows) + 1) / np.log(4)), 2, min(size - errors - 1, 10)))
         weights, used = np.ones(size), np.zeros((size, size))
         found, scores = np.zeros(0, np.uint64), np.zeros(0)
-        for trial in range((trials or min(2 + 3**errors, 400)) if len(lmers.windows) else 0):
+        for trial in range((trials or min(3 * 3**errors, 1000)) if len(lmers.windows) else 0):
             chosen = spread_positions(used, count, rng) if positions == "low-dispersion" else draw(weights, count, rng)
-            # A bucket's few windows leave some of the other letters wrong.
-            mended, held = lmers.improved(bucket_words(lmers, chosen, buckets, rng), errors, 1, chosen.tolist())
+            # A bucket's few windows leave some letters wrong.
+            mended, held = lmers.improved(bucket_words(lmers, chosen, buckets, rng), errors, 1)
             found, scores = np.r_[found, mended], np.r_[scores, held]
             if positions == "entropy" and trial % 4 == 1:
                 weights = entropy_weights(problem, lmers.unpack(found[[scores.argmax()]])[0], errors + 1)
