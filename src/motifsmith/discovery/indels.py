@@ -9,9 +9,10 @@ from motifsmith.core.arrays import Array
 from motifsmith.core.model import column_information
 from motifsmith.core.motif import Motif
 from motifsmith.core.sequences import Sequences
+from motifsmith.discovery.column_prior import STRONG
 from motifsmith.discovery.found import Found
 from motifsmith.discovery.problem import Problem
-from motifsmith.discovery.scorer import FLANK, Statistics
+from motifsmith.discovery.scorer import FLANK, Scorer, Statistics
 from motifsmith.discovery.training import (
     Expectation,
     Fit,
@@ -33,7 +34,8 @@ MOVE_PRIOR = np.array([[2.0, 0.04, 0.04], [1.0, 0.7, 0.0], [1.0, 0.0, 0.7]])
 OPEN, OPEN_WIDE = 0.02, 0.04  # the chance of a gap that EM starts from, and that where one is suspected
 SPACER_BITS = 0.2
 OWN_LETTER, SOFT_COUNT = 1.0, 0.5  # in sites
-HIGHEST_TOLL = 0.05
+# Amino acid columns with one residue and no likeness among the rest: their share, and the pseudocounts of both parts.
+LOOSE_SHARE, LOOSE_OWN, LOOSE_OTHERS = 0.4, 15.0, 10.0
 MAJORITY = 0.6  # share of the sites at which an insertion becomes a column, or a column is dropped
 SEARCH_LETTERS, TRAINING_LETTERS = 100_000, 2_000_000
 MOST_STEPS, STRETCHES, STRETCH_STEPS, FIRMING_STEPS = 12, 4, 8, 2
@@ -41,8 +43,8 @@ MOST_STEPS, STRETCHES, STRETCH_STEPS, FIRMING_STEPS = 12, 4, 8, 2
 
 def train(problem: Problem, found: Found) -> Found:
     """EM from the matrix; then, while that adds evidence, EM again with more columns at both ends."""
-    # Gaps already cost evidence, and under a high toll no column beyond one would pay its way.
-    problem = replace(problem, scorer=replace(problem.scorer, toll=min(problem.scorer.toll, HIGHEST_TOLL)))
+    if not problem.alphabet.nucleic:
+        problem = replace(problem, scorer=_lenient(problem.scorer))
     shape = "plain" if found.shape == "two-block" else found.shape
     matrix, sample = found.model.probabilities, problem.sample(SEARCH_LETTERS)
     chance = np.where(column_information(matrix[1:], problem.frequencies) < SPACER_BITS, OPEN_WIDE, OPEN)
@@ -57,6 +59,18 @@ def train(problem: Problem, found: Found) -> Found:
     if best and sample.corpus.letter_count < problem.corpus.letter_count:
         best = settle(_step, problem.sample(TRAINING_LETTERS), best.found, 2)
     return best.found if best else found
+
+
+def _lenient(scorer: Scorer) -> Scorer:
+    """For protein. Columns beyond a gap pay for the gap, and start partly misaligned: a toll too would bar them."""
+    columns, frequencies = scorer.columns, scorer.frequencies
+    columns = replace(
+        columns,
+        alphas=np.vstack([columns.alphas, LOOSE_OWN * np.eye(len(frequencies)) + LOOSE_OTHERS * frequencies]),
+        weights=np.r_[columns.weights * (1 - LOOSE_SHARE * (columns.state_of == STRONG)), LOOSE_SHARE * frequencies],
+        state_of=np.r_[columns.state_of, np.full(len(frequencies), STRONG)],
+    )
+    return replace(scorer, columns=columns, toll=min(scorer.toll, 0.0))
 
 
 def _move_prior(width: int) -> Array:
