@@ -68,6 +68,17 @@ def test_pvalues_equal_a_plain_reference(distance, alphabet, width):
     assert np.median(errors) < 0.03 and errors.max() < 0.35  # a sum may round the other way by a point
 
 
+def test_a_sample_of_a_large_library_gives_nearly_the_same_pvalues(monkeypatch):
+    jaspar = motifsmith.read_motifs("jaspar")
+    rng = np.random.default_rng(4)
+    queries = [rng.multinomial(30, motif.probabilities) for motif in jaspar[::100]]
+    sampled = motifsmith.compare(queries, jaspar, top=1)
+    monkeypatch.setattr("motifsmith.analysis.alignment.SAMPLE", 10**9)
+    whole = motifsmith.compare(queries, jaspar, top=1)
+    assert (sampled.target == whole.target).mean() > 0.95
+    assert 0 < np.median(np.abs(sampled.log10_pvalue - whole.log10_pvalue)) < 0.15
+
+
 def test_offset_strand_and_qvalues():
     targets = random_motifs(np.random.default_rng(0), [12] * 60)
     query = Motif("q", Matrix(DNA, targets[7].probabilities[::-1, ::-1][3:]))

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,7 @@ from motifsmith.kernels.alignment import (
 
 WIDEST = 2**OVERLAP_BITS - 1
 POINT_RANGE = 100  # Tomtom's: the points of all pairs of columns are rounded to about this many values
+SAMPLE = 16_000  # chance is judged from about this many target columns, where there are twice as many or more
 ONE = 2**FRACTION_BITS
 
 
@@ -84,14 +87,13 @@ class Library:
         by_width = np.argsort(widths, kind="stable")
         self._rank = np.argsort(by_width)
         self._groups = np.column_stack(np.unique(widths, return_counts=True))
-        self._widths = widths
-        forward = np.ascontiguousarray(columns.T, np.float32)
-        self._smallest = float(forward.min())
-        starts, index = edges[by_width], []
-        for (width, _), own in zip(self._groups, np.split(starts, self._groups[:-1, 1].cumsum()), strict=True):
-            places = own + np.arange(width)[:, None]
-            index += [places.ravel(), places[::-1].ravel() + forward.shape[1]][: self._strands]
-        laid_out = np.hstack([forward, forward[::-1]]).take(np.concatenate(index), axis=1)
+        self._widths, (self._widest, self._largest_group) = widths, self._groups.max(axis=0).tolist()
+        self._smallest = float(columns.min())
+        starts = np.split(edges[by_width], self._groups[:-1, 1].cumsum())
+        index = [
+            (own + np.arange(width)[:, None]).ravel() for width, own in zip(self._groups[:, 0], starts, strict=True)
+        ]
+        laid_out = np.ascontiguousarray(columns.take(np.concatenate(index), axis=0).T, np.float32)
         self._features = _stack(*distance.target(laid_out))
 
     def align_by_significance(self, query: Array) -> tuple[Alignments, Array]:
@@ -100,19 +102,19 @@ class Library:
         per_unit = (LEVELS - 1) / distance.largest(min(self._smallest, float(query.min())))
         levels = self._measure(query, per_unit)
         tallies, landmarks = np.zeros((width, LEVELS), np.int32), np.empty((width, 3), np.int64)
-        tally_levels(levels, tallies, landmarks)
-        lowest, median, highest = landmarks.T
-        best, worst = (median - lowest).max() / per_unit, math.floor((median - highest).min() / per_unit)
+        tally_levels(levels, (levels.shape[1] // SAMPLE) | 1, tallies, landmarks)
+        lowest, median, highest = landmarks.T.tolist()  # for so few numbers, lists are faster than arrays
+        best, worst = max(map(sub, median, lowest)) / per_unit, math.floor(min(map(sub, median, highest)) / per_unit)
         slope = round(math.floor(POINT_RANGE / max(best - worst, 1)) / per_unit * ONE)
-        intercepts = (median * slope + ONE // 2).astype(np.int32)
+        intercepts = np.array([level * slope + ONE // 2 for level in median], np.int32)
         alignments = self._align(levels, intercepts, slope)
 
-        most = int(((intercepts - lowest * slope) >> FRACTION_BITS).sum())
-        tails = np.zeros((2, self._groups[-1, 0] + 1, most + 1))
+        most = sum((gap * slope + ONE // 2) >> FRACTION_BITS for gap in map(sub, median, lowest))
+        tails = np.zeros((2, self._widest + 1, most + 1))
         scratch = np.zeros((width, MOST_POINTS)), np.ones((2, (width + 2) * MOST_POINTS))
         chance_tails(tallies, landmarks, intercepts, slope, *scratch, tails)
+        tails[1, :, 0] = 1
         chance = tails[1].take(self._widths * (most + 1) + np.maximum(alignments.points, 0))
-        chance[alignments.points <= 0] = 1
         return alignments, chance * (2 - chance) if self._strands == 2 else chance
 
     def align_by_product(self, query: Array) -> tuple[Alignments, Array]:
@@ -124,17 +126,17 @@ class Library:
 
     def _measure(self, query: Array, per_unit: float) -> Array:
         _check_width(len(query))
-        own, root = np.ascontiguousarray(_stack(*self._distance.query(query.T)).T), self._distance.root
-        levels = np.empty((len(query), self._features.shape[1]), np.uint16)
-        measure_columns(own, self._features, root, per_unit, np.empty(2 * BLOCK, np.float32), levels)
-        return levels
+        columns = np.hstack([query, query[:, ::-1]][: self._strands]).reshape(-1, query.shape[1])
+        own, root = np.ascontiguousarray(_stack(*self._distance.query(columns.T)).T), self._distance.root
+        levels = np.empty((len(columns), self._features.shape[1]), np.uint16)
+        measure_columns(own, self._features, root, float(per_unit), np.empty(2 * BLOCK, np.float32), levels)
+        return levels.reshape(len(query), -1)
 
     def _align(self, levels: Array, intercepts: Array, slope: int) -> Alignments:
-        widths, counts = self._groups.T
-        sums = np.empty(((widths + len(levels)) * counts).max(), np.int32)
-        keys, places = np.full((2, len(self._rank)), -(2**31), np.int32)
-        best_alignments(levels, intercepts, slope, self._groups, self._strands, sums, keys, places)
-        keys, places = keys[self._rank], places[self._rank]
+        sums = np.empty((self._widest + len(levels)) * self._largest_group, np.int32)
+        found = np.full((2, len(self._rank)), -(2**31), np.int32)
+        best_alignments(levels, intercepts, slope, self._groups, self._strands, sums, *found)
+        keys, places = found.take(self._rank, axis=1, mode="clip")
         return Alignments(keys >> OVERLAP_BITS, keys & WIDEST, places >> 1, places & 1 == 1)
 
 
@@ -159,19 +161,23 @@ class Centred:
 
     @classmethod
     def of(cls, matrices: Sequence[Array]) -> "Centred":
-        columns, edges = np.concatenate(matrices), offsets_of(np.array([len(matrix) for matrix in matrices]))
+        columns, edges = np.concatenate(matrices), offsets_of(np.array(list(map(len, matrices))))
         columns = columns - 1 / columns.shape[1]
         norms = np.sqrt(np.add.reduceat(np.einsum("ij,ij->i", columns, columns), edges[:-1]))
         return cls(columns, edges, np.maximum(norms, 0.02))  # a flat matrix resembles nothing
 
+    @cached_property
+    def both_strands(self) -> Array:
+        return np.concatenate([self.columns, self.columns.ravel()[::-1].reshape(self.columns.shape)])
+
     def similarity(self, own: Array, others: "Centred", theirs: Array, alignments: Alignments) -> Array:
         """The cosine for each pair of indices, as aligned. Columns that overhang count against it."""
         _, overlap, offset, reverse = alignments
-        pair = np.repeat(np.arange(len(own)), overlap)
-        step = np.arange(len(pair)) - offsets_of(overlap)[pair]
-        mine = self.columns[(self.edges[own] + np.maximum(-offset, 0))[pair] + step]
-        along, flipped = np.maximum(offset, 0)[pair] + step, reverse[pair]
-        first, last = others.edges[theirs][pair], others.edges[theirs + 1][pair] - 1
-        paired = others.columns[np.where(flipped, last - along, first + along)]
-        products = np.where(flipped, np.einsum("ij,ij->i", mine, paired[:, ::-1]), np.einsum("ij,ij->i", mine, paired))
-        return np.bincount(pair, products, len(own)) / (self.norms[own] * others.norms[theirs])
+        # The reverse complement of all the columns holds each matrix's own, counted from the far end.
+        starts = np.where(reverse, 2 * len(others.columns) - others.edges[theirs + 1], others.edges[theirs])
+        edges = offsets_of(overlap)
+        steps = np.arange(edges[-1])
+        mine = self.columns.take(steps + (self.edges[own] + np.maximum(-offset, 0) - edges[:-1]).repeat(overlap), 0)
+        paired = others.both_strands.take(steps + (starts + np.maximum(offset, 0) - edges[:-1]).repeat(overlap), 0)
+        products = np.add.reduceat((mine * paired).ravel(), edges[:-1] * mine.shape[1])
+        return products / (self.norms[own] * others.norms[theirs])

@@ -81,7 +81,7 @@ def compare_motifs(
         raise UsageError("--evalue must be above 0, and --top at least 1")
     if not queries:
         return Comparison(queries, targets, *np.zeros((8, 0), int))
-    own, theirs = (Centred.of([motif.probabilities for motif in motifs]) for motifs in (queries, targets))
+    own, theirs = (Centred.of([motif.model.probabilities for motif in motifs]) for motifs in (queries, targets))
     library = Library(_smooth(theirs, targets), theirs.edges, DISTANCES[distance], both_strands)
     matrices = np.split(_smooth(own, queries), own.edges[1:-1])
     ranks = np.arange(1, len(targets) + 1)

@@ -108,7 +108,7 @@ def relabel(motifs: Sequence[Motif], alphabet: Alphabet) -> list[Motif]:
     """The motifs in this alphabet. DNA and RNA stand for each other."""
     relabelled = []
     for motif in motifs:
-        if (own := motif.alphabet) is not alphabet and own != alphabet:
+        if (own := motif.model.alphabet) is not alphabet and own != alphabet:
             if own.size != alphabet.size:
                 raise DataError(
                     f"motif {motif.id} is {own.name}, but the rest of the input is {alphabet.name}; give one alphabet"

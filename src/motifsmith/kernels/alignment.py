@@ -1,12 +1,14 @@
 """Align one matrix to thousands, and find what chance alone would score.
 
-Targets of one width form a group, laid out as [strand][position][target]. Query column i against the
+Targets of one width form a group, laid out as [position][target]. Query column i against the
 group is then one contiguous block, and adding it to the sums `i` rows earlier scores every offset of
 every target at once. For three targets x, y, z of width 2 and a query of width 2:
 
     offset              -1          0          1
     query column 0               x0 y0 z0   x1 y1 z1
     query column 1   x0 y0 z0    x1 y1 z1
+
+For the other strand, the query's columns are complemented and shifted the other way.
 
 A distance between two columns is kept as one of LEVELS levels. Column i turns a level into the whole
 number of points `(intercepts[i] - level * slope) >> FRACTION_BITS`.
@@ -63,20 +65,33 @@ def measure_columns(own: Array, features: Array, root: bool, per_unit: float, sc
 
 
 @kernel
-def tally_levels(levels: Array, tallies: Array, landmarks: Array) -> None:
-    """Fill the zeroed (width, LEVELS) int32 `tallies`, and each column's lowest, median and highest level."""
-    count = levels.shape[1]
+def tally_levels(levels: Array, stride: int, tallies: Array, landmarks: Array) -> None:
+    """Fill the zeroed (width, LEVELS) int32 `tallies`, and each column's lowest, median and highest level.
+
+    One level in `stride` is counted, `stride` times. Both ends are exact all the same, and are tallied.
+    """
+    count, half = levels.shape[1], levels.shape[1] // 2 + 1
     for column in range(len(levels)):
         row, tally = levels[column], tallies[column]
+        for j in range(count // stride):
+            tally[row[np.uint64(j * stride)]] += stride
+        median = seen = 0
+        while seen + tally[median] < half:
+            seen, median = seen + tally[median], median + 1
+        # Count how many are really below the sample's median, and walk from there.
+        lowest, highest, guess, below = row[0], row[0], np.uint16(median), np.uint32(0)
         for j in range(count):
-            tally[row[j]] += 1
-        lowest = median = highest = seen = 0
-        for level in range(LEVELS):
-            seen += tally[level]
-            lowest += seen == 0
-            median += seen <= (count + 1) // 2
-            highest += seen < count
-        landmarks[column, 0], landmarks[column, 1], landmarks[column, 2] = lowest, min(median, highest), highest
+            lowest = row[j] if row[j] < lowest else lowest
+            highest = row[j] if row[j] > highest else highest
+            below = np.uint32(below + (row[j] < guess))
+        tally[lowest] += tally[lowest] == 0
+        tally[highest] += tally[highest] == 0
+        seen = np.int64(below)
+        while seen >= half and median > lowest:
+            seen, median = seen - tally[median - 1], median - 1
+        while seen + tally[median] < half and median < highest:
+            seen, median = seen + tally[median], median + 1
+        landmarks[column, 0], landmarks[column, 1], landmarks[column, 2] = lowest, median, highest
 
 
 @kernel
@@ -86,6 +101,7 @@ def best_alignments(
     """The alignment of each target that has the most points; of equals, the longest.
 
     Args:
+        levels: (width, strands * columns): each query column's, and then its complement's.
         groups: (groups, 2) width and number of targets.
         sums: int32 scratch, as large as all the offsets of the largest group.
         keys: int32, very low on entry; filled with points << OVERLAP_BITS | overlap.
@@ -100,22 +116,19 @@ def best_alignments(
             for j in range((width + length - 1) * count):
                 sums[j] = 0
             for column in range(width):
-                block, shifted, intercept = (
-                    levels[column, start:],
-                    sums[(width - 1 - column) * count :],
-                    intercepts[column],
-                )
+                block, intercept = levels[column, start + strand * levels.shape[1] // strands :], intercepts[column]
+                shifted = sums[(column if strand else width - 1 - column) * count :]
                 for j in range(length * count):
                     shifted[j] += np.int32(intercept - block[j] * step) >> FRACTION_BITS
             for offset in range(1 - width, length):
-                row, place = sums[(offset + width - 1) * count :], np.int32(offset * 2 + strand)
+                row = sums[(length - 1 - offset if strand else offset + width - 1) * count :]
+                place = np.int32(offset * 2 + strand)
                 overlap = min(width + offset, length) - max(offset, 0)
                 for j in range(count):
                     key, best = np.int32((row[j] << OVERLAP_BITS) + overlap), own_keys[j]
                     own_places[j] += (place - own_places[j]) * (key > best)
                     own_keys[j] = key if key > best else best
-            start += length * count
-        done += count
+        start, done = start + length * count, done + count
 
 
 @helper
