@@ -101,3 +101,21 @@ def test_a_saved_result_loads_whole(tmp_path):
     loaded.save(tmp_path / "b")
     for path in (tmp_path / "a").iterdir():
         assert path.read_bytes() == (tmp_path / "b" / path.name).read_bytes()
+
+
+def test_bare_sites_give_their_motif():
+    rng = np.random.default_rng(0)
+    found = motifsmith.discover([WORD[:5] + random_text(rng, 2) + WORD[5:] for _ in range(30)]).motifs
+    assert [(motif.width, len(motif.sites), motif.summary.shape) for motif in found] == [(12, 30, "plain")]
+
+
+def test_adapters_on_every_read_do_not_hide_the_motif():
+    rng = np.random.default_rng(0)
+    left, right = random_text(rng, 33), random_text(rng, 33)
+    inserts = [random_text(rng, start % 30) + WORD + random_text(rng, 30 - start % 30) for start in range(200)]
+    inserts += [random_text(rng, 40) for _ in range(400)]
+    assert any(holds_word(motif, WORD) for motif in motifsmith.discover([left + own + right for own in inserts]).motifs)
+
+
+def test_many_motifs_can_be_asked_of_random_sequences():
+    assert len(motifsmith.discover(motifsmith.simulate(count=30, length=100).sequences, motifs=25).motifs) == 25

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array
 from motifsmith.core.background import Background
 from motifsmith.core.sequences import Sequences
@@ -23,6 +24,7 @@ WORD_RARITY = 8  # possible words for each letter of input, so that few are shar
 RELATEDNESS_POWER = 2.0
 WORD_CHOICES = 4  # weaker still, and a cluster of sites would predict itself
 CLEAR_GAIN = 50.0  # nats that adapting must save, because sites are part of what it adapts to
+ORDER_LENGTHS = (18, 40)  # sequence lengths from which the order is 1 and 2
 FITTING_LETTERS = 30_000
 SHORTEST_DUPLICATE = 16  # shorter sequences are identical by chance, or because they are bare sites
 
@@ -61,6 +63,11 @@ class LocalBackground:
         best = stiffest([replace(self, letter_strength=strength) for strength in STRENGTHS])
         best = stiffest([replace(best, word_strength=strength) for strength in STRENGTHS[:WORD_CHOICES]])
         return replace(best, gain=max(-cost(best), 0) / max(int(np.count_nonzero(letters < len(self.frequencies))), 1))
+
+
+def usual_order(alphabet: Alphabet, typical_length: int) -> int:
+    """The order of the background and of shuffles. In short sequences, trinucleotides spell out the motif."""
+    return int(np.searchsorted(ORDER_LENGTHS, typical_length, "right")) if alphabet.nucleic else 0
 
 
 def without_repeats(sequences: Sequences, copies: Array) -> Sequences:

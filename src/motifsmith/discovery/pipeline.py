@@ -58,6 +58,7 @@ def _choose(problem: Problem, method: Method, progress: Progress) -> list[Found]
             selection.choose(_rare_candidates(selection.problem, plan), wanted - len(selection.found), significant)
     if settings.motifs:
         selection.choose(spare, wanted - len(selection.found), -np.inf)
+        _search(selection, plan, wanted, -np.inf, progress)
     return selection.ranked()
 
 
@@ -73,10 +74,10 @@ def _rare_candidates(problem: Problem, plan: Plan) -> Population:
 def _search(selection: Selection, plan: Plan, wanted: int, promising: float, progress: Progress) -> Population:
     """Propose and select in rounds, each seeded from what is still unexplained. Returns the candidates left over."""
     pool, batch = selection.problem.population([]), FIRST_BATCH
-    for round_number in range(wanted):
+    for round_number in range(wanted - len(selection.found)):
         progress("searching", 0.1 + 0.7 * (1 - 0.6**round_number))
         problem, before = selection.problem, len(selection.found)
-        rng = np.random.default_rng([problem.settings.seed, round_number])
+        rng = np.random.default_rng([problem.settings.seed, before])
         pool = Population.concatenate([pool, propose(problem, plan, rng)])
         pool = selection.choose(problem.distinct(pool, len(pool)), min(batch, wanted - before), promising)
         if len(selection.found) in (before, wanted):

@@ -12,7 +12,13 @@ from motifsmith.core.errors import DataError, UsageError
 from motifsmith.core.sequences import Sequences
 from motifsmith.discovery.column_prior import column_prior, width_priors
 from motifsmith.discovery.corpus import Corpus
-from motifsmith.discovery.local_background import LocalBackground, find_copies, relatedness_weights, without_repeats
+from motifsmith.discovery.local_background import (
+    LocalBackground,
+    find_copies,
+    relatedness_weights,
+    usual_order,
+    without_repeats,
+)
 from motifsmith.discovery.pieces import PIECE_LETTERS, SHARD_LETTERS, Pieces, cut, deal_pieces
 from motifsmith.discovery.problem import SMALL_UNITS, Problem
 from motifsmith.discovery.scorer import Scorer
@@ -57,11 +63,6 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
             raise DataError(f"no {role} sequence is as long as the narrowest motif, {settings.min_width} letters")
 
     copies = find_copies(sequences, both_strands)
-    markov = evidence.background or fit_background(
-        without_repeats(sequences, copies), order=2 * alphabet.nucleic, both_strands=both_strands
-    )
-    frequencies = np.maximum(markov.strand_frequencies(both_strands), RAREST_LETTER)
-    frequencies /= frequencies.sum()
     weights = np.ones(len(sequences)) if evidence.weights is None else evidence.weights
     sites = settings.sites
     if not alphabet.nucleic:
@@ -72,11 +73,16 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
     rng = np.random.default_rng(settings.seed)
     piece_letters = PIECE_LETTERS if settings.sites.per_piece else None
     groups = deal_pieces(lengths, weights, piece_letters, rng)
+    typical = max(int(np.median(groups[0].length)), settings.min_width)
+    markov = evidence.background or fit_background(
+        without_repeats(sequences, copies), order=usual_order(alphabet, typical), both_strands=both_strands
+    )
+    frequencies = np.maximum(markov.strand_frequencies(both_strands), RAREST_LETTER)
+    frequencies /= frequencies.sum()
     first = cut(sequences, groups[0], copies, None)
     background = LocalBackground(markov, frequencies).fitted(first.codes, first.offsets)
     corpus = Corpus.build(sequences, groups, copies, evidence.position_prior, background, executor)
 
-    typical = max(int(np.median(groups[0].length)), settings.min_width)
     if control is None:
         negatives = _shuffles(sequences, groups, copies, background, rng, executor)
     else:
@@ -114,7 +120,7 @@ def _shuffles(
     rng: np.random.Generator,
     executor: Executor,
 ) -> Corpus:
-    """Shuffles that keep trinucleotides (or amino acids): several of a small input, or one of part of a large one."""
+    """Shuffles that keep short words: several of a small input, or one of part of a large one."""
     letters = sum(int(group.length.sum()) for group in groups)
     if len(groups) == 1:
         times = min(max(SHARD_LETTERS // 2 // letters, 1), MOST_SHUFFLES)

@@ -142,9 +142,10 @@ class Scorer:
         members, spans = len(population), population.widths + 2 * FLANK
         counts = statistics.counts
         gains = statistics.corrections - np.einsum("mcl,l->mc", counts, np.r_[np.log(self.frequencies), EDGE_COST])
-        # Any column forgoes what the background gains from context, which says nothing against that column.
+        # A column earns its place by its own letters: not by the background's failures there, and not
+        # less for what any column forgoes of the background's gain from context.
         sites = statistics.site_totals[:, None]
-        tolls = self.toll * sites - np.clip(-statistics.corrections, 0, self.forgone * sites)
+        tolls = self.toll * sites + np.maximum(statistics.corrections, -self.forgone * sites)
         if population.mirrored.any():
             counts, (gains, tolls) = _fold_palindromes(counts, np.stack([gains, tolls]), spans, population.mirrored)
         scale, emissions, means = self.columns.integrate(counts, spans)

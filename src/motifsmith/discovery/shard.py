@@ -8,7 +8,7 @@ import numpy as np
 
 from motifsmith.core.arrays import Array, offsets_of
 from motifsmith.core.text import MARGIN, WIDEST_MATRIX, Hits, Text
-from motifsmith.discovery.local_background import LocalBackground
+from motifsmith.discovery.local_background import LocalBackground, usual_order
 from motifsmith.discovery.pieces import Cutting, Pieces
 from motifsmith.discovery.position_prior import LOG_DENSITIES
 from motifsmith.discovery.site_prior import SitePrior
@@ -62,7 +62,7 @@ class Shard:
         if shuffle_seed is not None:
             rng = np.random.default_rng([shuffle_seed, pieces.sequence[0], pieces.start[0]])
             codes = np.where(cutting.copies, np.uint8(alphabet.size), codes)
-            codes = shuffle_codes(codes, alphabet, 2 * alphabet.nucleic, rng)
+            codes = shuffle_codes(codes, alphabet, usual_order(alphabet, int(np.median(pieces.length))), rng)
         text, bounds = Text.from_codes(codes, alphabet), cutting.offsets + MARGIN
         claims = np.pad(cutting.copies * np.uint8(CLOSED), MARGIN)
         # Rounded down, so that rounding is never evidence for a motif.

@@ -42,14 +42,21 @@ def tally_columns(
                 continue
             positions[motif, U(bins[hit])] += amount
             span, scaled = length[hit] + 2 * flank, amount * RESIDUAL_UNIT
-            at, step = position[hit] - flank, 1
-            flip = U(0)
+            # A flank ends at its first unknown letter: what lies beyond may be another sequence.
+            first, last = position[hit], position[hit] + length[hit] - 1
+            for _ in range(flank):
+                first -= letters[U(first - 1)] < size
+                last += letters[U(last + 1)] < size
+            at, step, flip = position[hit] - flank, 1, U(0)
             if reverse[hit]:
                 at, step, flip = at + span - 1, -1, U(3)
             for column in range(span):
-                letter = U(letters[U(at)])
-                table[U(column), letter ^ flip if letter < size else letter] += amount
-                sums[U(column)] += scaled * np.int32(residual[U(at + 1)] - residual[U(at)])
+                if first <= at <= last:
+                    letter = U(letters[U(at)])
+                    table[U(column), letter ^ flip if letter < size else letter] += amount
+                    sums[U(column)] += scaled * np.int32(residual[U(at + 1)] - residual[U(at)])
+                else:
+                    table[U(column), U(size)] += amount
                 at += step
 
 
