@@ -7,8 +7,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from motifsmith.api.affinity import affinity as affinity
+    from motifsmith.api.background import background as background
+    from motifsmith.api.cluster import cluster as cluster
+    from motifsmith.api.compare import compare as compare
+    from motifsmith.api.convert import convert as convert
     from motifsmith.api.discover import discover as discover
+    from motifsmith.api.enrich import enrich as enrich
+    from motifsmith.api.evaluate import evaluate as evaluate
+    from motifsmith.api.footprint import footprint as footprint
+    from motifsmith.api.logo import logo as logo
+    from motifsmith.api.methods import methods as methods
+    from motifsmith.api.motifs import read_motifs as read_motifs
+    from motifsmith.api.planted import planted as planted
+    from motifsmith.api.report import report as report
     from motifsmith.api.results import load as load
+    from motifsmith.api.scan import scan as scan
+    from motifsmith.api.scan import stream_scan as stream_scan
+    from motifsmith.api.scan import write_scan as write_scan
     from motifsmith.api.simulate import simulate as simulate
     from motifsmith.core.errors import DataError as DataError
     from motifsmith.core.errors import MotifsmithError as MotifsmithError
@@ -33,6 +49,8 @@ _MODULES = {
     "UsageError": "core.errors",
     "load": "api.results",
     "read_motifs": "api.motifs",
+    "stream_scan": "api.scan",
+    "write_scan": "api.scan",
 }
 _FUNCTIONS = (
     *("affinity", "background", "batch", "cluster", "compare", "convert", "discover", "enrich"),
