@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from motifsmith.core.arrays import Array
+from motifsmith.core.errors import UsageError
 from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.seeders.lmers import (
@@ -22,6 +23,7 @@ from motifsmith.exact.query import Query
 from motifsmith.exact.solve import plan, solve
 
 WORDS = 100
+PATIENCE = 60  # times `effort` that the highest quorum may take
 
 
 def seed(
@@ -39,6 +41,11 @@ def seed(
         quorums = Lmers.of(problem, size, letters).quorums(errors, quorum)
         for needed in reversed(quorums):
             chosen = plan(sequences, Query(size, errors, needed, both_strands=problem.scorer.both_strands))
+            if needed == quorums[0] and chosen.seconds > PATIENCE * effort:
+                raise UsageError(
+                    f"voting on {chosen.instance.query} would take about {chosen.seconds:,.0f} s; "
+                    "lower --option mismatches, or raise --option effort"
+                )
             if chosen.seconds <= effort or needed == quorums[0]:
                 words += list(solve(chosen, problem.corpus.executor, top=WORDS).words)
                 break
