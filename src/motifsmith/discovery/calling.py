@@ -10,13 +10,12 @@ from motifsmith.core.arrays import Array
 from motifsmith.core.model import column_information
 from motifsmith.core.motif import Motif, Summary
 from motifsmith.core.sites import Sites
-from motifsmith.discovery.found import Found
+from motifsmith.discovery.found import Found, pooled
 from motifsmith.discovery.position_prior import PROFILE_NAMES
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.shard import Shard
 from motifsmith.kernels.placement import CLOSED, START
-from motifsmith.kernels.tallies import pool_overlaps
 
 CALLED = 0.35  # calling at about half the F1 that can be reached gives the best expected F1
 COPIED_SHARE = 0.2  # of its sites in copies, beyond twice chance, marks a motif as part of a repeat family
@@ -60,16 +59,12 @@ def _call_sites(scorer: Scorer, found: list[Found], shard: Shard) -> list[tuple[
         weighed, expected = replace(motif, site_counts=site_counts).expect(scorer, shard)
         hits, posterior = weighed.hits, expected.sites
 
-        order = np.flatnonzero(posterior > (0 if prior.fewest else 0.05))
-        pooled = np.zeros(len(hits))
-        pool_overlaps(
-            hits.position, hits.length, posterior, order[np.argsort(-posterior[order], kind="stable")], pooled
-        )
-        winners = np.flatnonzero(pooled)
-        winners = winners[np.lexsort((-pooled[winners], weighed.unit[winners]))]
+        probability = pooled(hits, posterior, 0) if prior.fewest else pooled(hits, posterior)
+        winners = np.flatnonzero(probability)
+        winners = winners[np.lexsort((-probability[winners], weighed.unit[winners]))]
         unit = weighed.unit[winners]
         rank = np.arange(len(winners)) - np.searchsorted(unit, unit)
-        called = winners[(rank < prior.fewest) | ((pooled[winners] >= CALLED) & (rank < len(site_counts) - 1))]
+        called = winners[(rank < prior.fewest) | ((probability[winners] >= CALLED) & (rank < len(site_counts) - 1))]
 
         unit = weighed.unit[called]
         start = hits.position[called] - shard.units[unit, START] + shard.pieces.start[unit]

@@ -28,10 +28,9 @@ NUCLEIC_CHAIN = ((0.70, 0.25, 0.05), (0.06, 0.52, 0.42), (0.04, 0.18, 0.78))
 NUCLEIC_EDGE = (0.02, 0.68, 0.30)
 # State, weight, pseudocount of one amino acid, that of its substitutes, that of the background.
 PROTEIN_FAMILIES = (
-    (SPACER, 0.5, 0.0, 0.0, 60.0),
-    (SPACER, 0.5, 0.0, 0.0, 12.0),
-    (WEAK, 1.0, 0.3, 4.0, 0.0),
-    (STRONG, 1.0, 6.0, 0.8, 0.0),
+    (SPACER, 1.0, 0.0, 0.0, 300.0),
+    (WEAK, 1.0, 0.5, 10.0, 0.0),
+    (STRONG, 1.0, 15.0, 1.0, 0.0),
 )
 PROTEIN_CHAIN = ((0.45, 0.40, 0.15), (0.25, 0.50, 0.25), (0.15, 0.45, 0.40))
 PROTEIN_EDGE = (0.02, 0.4, 0.58)

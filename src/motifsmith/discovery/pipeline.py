@@ -15,7 +15,7 @@ from motifsmith.discovery.population import Population
 from motifsmith.discovery.preparation import Evidence, prepare
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.refiners.em import converge
-from motifsmith.discovery.richer import TRAINERS
+from motifsmith.discovery.richer import TRAINERS, aligned
 from motifsmith.discovery.seeders import words
 from motifsmith.discovery.selection import Selection
 from motifsmith.discovery.settings import MOST_MOTIFS, Settings
@@ -37,6 +37,7 @@ def run(evidence: Evidence, settings: Settings, method: Method, executor: Execut
     progress("calling sites", 0.95)
     catalogue = evidence.sequences.catalogue
     motifs = describe(problem, found, catalogue.lengths)
+    motifs = [aligned(motif, evidence.sequences, problem.frequencies) for motif in motifs]
     return Result(motifs, catalogue, problem.background.markov, evidence.both_strands, notes=notes)
 
 
@@ -59,7 +60,8 @@ def _choose(problem: Problem, method: Method, progress: Progress) -> list[Found]
     if settings.motifs:
         selection.choose(spare, wanted - len(selection.found), -np.inf)
         _search(selection, plan, wanted, -np.inf, progress)
-    return selection.ranked()
+    # A forced shape is tested again, and may have lost its significance.
+    return [motif for motif in selection.ranked() if settings.motifs or motif.log_evidence >= significant]
 
 
 def _rare_candidates(problem: Problem, plan: Plan) -> Population:

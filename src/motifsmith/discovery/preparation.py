@@ -30,7 +30,7 @@ from motifsmith.stats.markov import fit_background
 SMALL_SLACK, LARGE_SLACK = 4.5, 3.0
 MOST_SHUFFLES, SHUFFLED_SHARDS = 20, 8
 FAMILY, FAMILY_WEIGHTS = 4, (0.5, 20.0)  # proteins from which each is first taken to have at most one site
-SMALL_TOLL, LARGE_TOLL, PROTEIN_TOLL, MOST_FORGONE = 0.07, 0.05, 0.25, 0.15
+SMALL_TOLL, LARGE_TOLL, PROTEIN_TOLL, MOST_FORGONE = 0.07, 0.05, 0.1, 0.15
 RAREST_LETTER = 1e-3
 
 

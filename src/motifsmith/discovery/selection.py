@@ -19,7 +19,7 @@ from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.refiners.em import converge
 from motifsmith.discovery.richer import TRAINERS
 from motifsmith.discovery.shapes import best_shape
-from motifsmith.discovery.significance import BEYOND_DOUBT, LOOSENESS, log_evidence
+from motifsmith.discovery.significance import LOOSENESS, log_evidence
 from motifsmith.discovery.tandems import single_unit
 
 VARIANT = 0.8  # likeness at which a candidate only repeats a chosen motif
@@ -83,8 +83,8 @@ class Selection:
         return [self.found[index] for index in sorted(range(len(keys)), key=keys.__getitem__, reverse=True)]
 
     def _merit(self, pool: Population, evidence: Array) -> Array:
-        """Among sure motifs the Bayes factor decides: unlike a test of counts, it prefers a whole to its parts."""
-        sure = (evidence >= max(BEYOND_DOUBT, -math.log(self.problem.settings.evalue))) & (not self.problem.has_control)
+        """Among significant motifs the Bayes factor decides: unlike a test of counts, it prefers a whole to its parts."""
+        sure = (evidence >= -math.log(self.problem.settings.evalue)) & (not self.problem.has_control)
         return np.where(sure | np.isnan(evidence), pool.fitness + LOOSENESS, evidence)
 
     def _novel(self, pool: Population) -> Array:
