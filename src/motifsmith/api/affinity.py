@@ -61,7 +61,7 @@ class Affinity(Result):
         modes = tuple(motif.model for motif in result.motifs if isinstance(motif.model, Energy))
         try:
             assay = Assay.from_dict(result.parameters["assay"], modes, result.both_strands)
-        except (LookupError, TypeError, ValueError):
+        except (LookupError, TypeError, ValueError, OverflowError):
             raise DataError(f"{name} holds no affinity model; give the output of motifsmith affinity") from None
         return cls(*(getattr(result, field.name) for field in fields(Result)), assay=assay)
 

@@ -103,7 +103,7 @@ def footprint(
     with thread_pool(threads) as executor:
         progress("reading", 0.0)
         reader = Reader()
-        loci, given_tree = _read(reader, paths, tree, reference)
+        loci, given_tree = read_loci(reader, paths, tree, reference)
         evidence, _ = gather_evidence(reader, loci.reference, {"strand": strand, "background": background}, seed)
         known_motifs, known_label = read_known(known, loci.reference.alphabet, reader)
         progress("measuring conservation", 0.0)
@@ -149,7 +149,7 @@ def _is_alignment(path: Path) -> bool:
     return uncompressed_name(path).suffix.lower() in FOLDER_SUFFIXES and not path.name.startswith(".")
 
 
-def _read(
+def read_loci(
     reader: Reader, paths: list[PathName], given: PathName | None, reference: str | None
 ) -> tuple[Loci, Tree | None]:
     """The loci, and the tree of just their species."""

@@ -1,6 +1,6 @@
 """Save a result as a folder of files, read it back, and show it in Jupyter or pandas."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from motifsmith.formats.files import PathName, read_bytes, write_files
 from motifsmith.formats.meme import format_meme
 from motifsmith.formats.results import format_results, parse_results
 from motifsmith.formats.table import MOTIF_COLUMNS, data_frame, format_motif_table, motif_row
-from motifsmith.render.affinity import format_affinity_page
+from motifsmith.render.affinity import format_affinity_page, is_affinity
 from motifsmith.render.pages import render_page
 from motifsmith.render.report import describe_run, format_report
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 RESULT_FILES = ("motifs.meme", "sites.bed", "motifs.tsv", "results.json", "report.html")
 
 
-def save(result: Result, folder: PathName, extra: Mapping[str, str] | None = None) -> None:
+def save(result: Result, folder: PathName, extra: Mapping[str, Iterable[str]] | None = None) -> None:
     """Write RESULT_FILES, and any `extra` texts under their names, in one batch."""
     contents = (
         format_meme(result.motifs, result.background, result.both_strands),
@@ -41,7 +41,7 @@ def save(result: Result, folder: PathName, extra: Mapping[str, str] | None = Non
 
 def result_page(result: Result) -> str:
     """report.html. A fit that was read back from its file has no held-out predictions to plot."""
-    if "assay" in result.parameters:
+    if is_affinity(result):
         return format_affinity_page(result, getattr(result, "validation", None))
     return format_report(result)
 
@@ -57,7 +57,7 @@ def motif_html(motif: Motif) -> str:
 
 
 def result_html(result: Result) -> str:
-    if "assay" in result.parameters:
+    if is_affinity(result):
         return result_page(result)
     return render_page("notebook.html", motifs=result.motifs, sentence=describe_run(result))
 

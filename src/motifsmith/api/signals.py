@@ -22,6 +22,8 @@ from motifsmith.formats.signals import Column, Table, parse_table
 # A path, a mapping from sequence to signal, pairs of them, or a data frame.
 TableLike: TypeAlias = PathName | Mapping[str, float] | Iterable[Any]
 
+SIGNAL_RANGE = 1e30  # the largest signal lies between this and its inverse, so that sums of squares are sound
+
 
 def read_signals(
     reader: Reader, given: TableLike, alphabet: Alphabet | None, sequence_column: Column, signal_column: Column
@@ -40,10 +42,16 @@ def read_signals(
 
     if isinstance(given, str | os.PathLike):
         with reader.text(given, "table") as (start, blocks, file):
-            return parse(start, blocks, file.name)
+            return _within_range(*parse(start, blocks, file.name), file.name)
     name, data = "the table in memory", _as_text(given).encode()
     reader.sources.append(Source("table", name, hashlib.sha256(data).hexdigest()))
-    return parse(*peek_text(as_text_blocks(data), name), name)
+    return _within_range(*parse(*peek_text(as_text_blocks(data), name), name), name)
+
+
+def _within_range(sequences: Sequences, signals: Array, name: str) -> tuple[Sequences, Array]:
+    if (largest := np.abs(signals).max()) > SIGNAL_RANGE or 0 < largest < 1 / SIGNAL_RANGE:
+        raise DataError(f"the largest signal in {name} has size {largest:g}; correct it, or rescale the signals")
+    return sequences, np.where(np.abs(signals) < largest / SIGNAL_RANGE, 0.0, signals)
 
 
 def _as_text(given: Any) -> str:

@@ -13,6 +13,7 @@ from motifsmith.analysis.footprint.conservation import Loci
 from motifsmith.core.alphabet import DNA
 from motifsmith.core.arrays import Array, offsets_of
 from motifsmith.core.errors import DataError
+from motifsmith.core.regions import STRIDE
 from motifsmith.core.sequences import Origins, Sequences
 from motifsmith.formats.files import TextBlocks, numbered_lines
 from motifsmith.formats.sequences import detect_alphabet, unique_ids
@@ -117,7 +118,7 @@ def _maf_row(fields: list[str], known: Collection[str]) -> Row:
     text = letters.encode("ascii")
     reverse = bool(["+", "-"].index(strand))
     first = int(total) - int(start) - int(size) if reverse else int(start)
-    if first < 0 or len(text.translate(None, GAPS)) != int(size):
+    if not 0 <= first < STRIDE // 2 or len(text.translate(None, GAPS)) != int(size):
         raise ValueError
     species, chromosome = _split_source(source, known)
     return Row(species, text, chromosome, first, reverse)

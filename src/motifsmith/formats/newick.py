@@ -9,6 +9,10 @@ import numpy as np
 from motifsmith.analysis.footprint.trees import Tree
 from motifsmith.core.errors import DataError, UsageError
 
+LONGEST_BRANCH = 1e100
+# Biopython's tokenizer backtracks without end over a quote or a comment that is left open.
+_CLOSED = re.compile(r"(?:[^'\[]++|'(?:\\.|[^'])*+'|\[(?:\\.|[^]])*+\])*+")
+
 
 def parse_newick(data: bytes, name: str) -> Tree:
     """Spaces in names become underscores, which is what they mean in Newick."""
@@ -21,6 +25,8 @@ def parse_newick(data: bytes, name: str) -> Tree:
     text = data.decode("utf-8-sig", "replace").strip()
     if not text.startswith(("(", "[")):
         raise DataError(f"{name} is not a Newick tree: it starts with {text[:20]!r}; give one such as ((a,b),c);")
+    if not all(map(_CLOSED.fullmatch, re.split(r";\s*\n", text))):
+        raise DataError(f"{name} is not a whole Newick tree: a ' or a [ is never closed; close or remove it")
     try:
         trees = list(NewickIO.parse(io.StringIO(text)))
     except (NewickIO.NewickError, ValueError) as error:
@@ -36,6 +42,8 @@ def parse_newick(data: bytes, name: str) -> Tree:
             raise DataError(f"{name} has {count} leaves named {leaf!r}; give each leaf a name of its own")
     parents = {id(child): number for number, node in enumerate(nodes) for child in node.clades}
     lengths = np.array([node.branch_length for node in nodes[:-1]], float)
+    if (np.abs(lengths) > LONGEST_BRANCH).any():
+        raise DataError(f"{name} has a branch of length {np.nanmax(np.abs(lengths)):g}; correct it, or give no lengths")
     return Tree(names, np.array([parents[id(node)] for node in nodes[:-1]], np.int64), lengths)
 
 

@@ -12,7 +12,7 @@ def parse_values(blocks: TextBlocks, name: str) -> dict[str, float]:
     lines = [(place, line) for place, line in filled_lines(blocks) if not is_comment(line)]
     delimiter, values = first_delimiter(line for _, line in lines[len(lines) // 2 :]), dict[str, float]()
     for place, line in lines:
-        id, text = [*split_cells(line, delimiter), ""][:2]
+        id, text = [*split_cells(line, delimiter), "", ""][:2]
         value, id = number(text), (id.removeprefix(">").split() or [""])[0]
         if not values and (value is None or math.isnan(value)):
             continue

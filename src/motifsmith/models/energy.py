@@ -8,10 +8,12 @@ import numpy as np
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array
 from motifsmith.core.sequences import Sequences
+from motifsmith.core.stored import LARGEST, numbers
 from motifsmith.core.text import Hits, Text
 from motifsmith.models.matrix import Matrix
 
 LARGEST_LOG_AFFINITY = 60.0  # of a chunk of columns, so that no product of chunks overflows
+LARGEST_ENERGY = 700.0  # beyond it, exp overflows
 NO_SLOPES = np.zeros((0, 0), np.float32)
 
 
@@ -85,7 +87,8 @@ class Energy:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any], alphabet: Alphabet) -> Self:
-        energies, gains = np.array(stored["energies"], float), np.array(stored["gains"], float)
-        if not alphabet.nucleic or energies.shape[1:] != (4,) or gains.ndim != 1 or not len(gains):
-            raise ValueError("an energy model needs nucleotides, four energies a column, and gains")
-        return cls(alphabet, energies, float(stored["potential"]), gains)
+        if not alphabet.nucleic:
+            raise ValueError("an energy model needs nucleotides")
+        energies = numbers(stored["energies"], (-1, 4), -LARGEST_ENERGY, LARGEST_ENERGY)
+        gains = numbers(stored["gains"], (-1,), low=1 / LARGEST)
+        return cls(alphabet, energies, float(numbers(stored["potential"], ())), gains)

@@ -7,6 +7,7 @@ import numpy as np
 
 from motifsmith.core.arrays import Array, offsets_of
 from motifsmith.core.sequences import Sequences
+from motifsmith.core.stored import numbers
 from motifsmith.kernels.words import count_pairs, gather, word_numbers
 from motifsmith.models.energy import Energy
 
@@ -83,5 +84,6 @@ class Assay:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any], modes: tuple[Energy, ...], both_strands: bool) -> Self:
-        nonspecific = np.array(stored["nonspecific"], float).reshape(1 + 4**WORD)
-        return cls(modes, both_strands, nonspecific, np.inf if stored["ceiling"] is None else float(stored["ceiling"]))
+        nonspecific = numbers(stored["nonspecific"], (1 + 4**WORD,))
+        ceiling = np.inf if stored["ceiling"] is None else float(numbers(stored["ceiling"], ()))
+        return cls(modes, both_strands, nonspecific, ceiling)

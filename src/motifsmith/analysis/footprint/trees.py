@@ -34,8 +34,10 @@ class Tree:
     def pruned(self, names: Sequence[str]) -> Self:
         """The tree of two or more of the leaves, in this order."""
         leaves = [self.names.index(name) for name in names]
-        used = self.clades()[:, leaves].any(axis=1)
-        forks = np.flatnonzero(np.bincount(self.parents[used]) > 1).tolist()
+        used = np.isin(np.arange(len(self.parents) + 1), leaves)
+        for node, parent in enumerate(self.parents.tolist()):
+            used[parent] |= used[node]
+        forks = np.flatnonzero(np.bincount(self.parents[used[:-1]]) > 1).tolist()
         numbers = {node: number for number, node in enumerate(leaves + forks)}
         parents, lengths = [], []
         for node in leaves + forks[:-1]:
@@ -52,7 +54,7 @@ class Tree:
         clades, wanted = self.clades(), distances[first, second]
         paths = (clades[:, first] ^ clades[:, second]).T
         if self.has_lengths:
-            given = np.maximum(self.lengths, 0)
+            given = np.maximum(self.lengths, 0) / self.lengths.max()
             lengths = given * wanted.sum() / (paths.sum(axis=0) @ given)
         else:
             lengths = np.linalg.lstsq(paths.astype(float), wanted)[0]
