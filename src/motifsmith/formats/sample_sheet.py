@@ -25,7 +25,7 @@ INPUT_HEADINGS = (
 )
 NAME_HEADINGS = ("name", "sample_name", "sample", "sample_id", "sampleid", "id")
 PREVIEW = 50  # lines in which the header is sought
-BLANK = cells.MISSING | {"-", "\N{EN DASH}", "\N{EM DASH}"}
+BLANK = cells.MISSING | {"n/a", "na", "-", "\N{EN DASH}", "\N{EM DASH}"}
 
 
 @dataclass(frozen=True)
