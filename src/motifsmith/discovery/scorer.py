@@ -21,8 +21,8 @@ FLANK = 6  # columns counted on each side, into which a motif may grow
 NO_SITE_FLOOR = 1e-3  # stands for the windows below the threshold when every sequence must have a site
 FEWEST_SITES = 1.5
 EDGE_COST = 2.0  # nats lost when a wider window would push a site off its sequence
-# Nine in ten known motifs hold this many bits. The column prior, taking columns one by one, misses that.
-USUAL_BITS, COST_PER_MISSING_BIT = 10.0, 1.0
+# Three in four known motifs hold this many bits. The column prior, taking columns one by one, misses that.
+USUAL_BITS, SHORTFALL_COST = 10.5, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,7 @@ class Scorer:
             evidence += counts_evidence
         inside = np.arange(probabilities.shape[1]) < widths[:, None]
         bits = (column_information(probabilities, self.frequencies) * inside).sum(axis=1)
-        evidence -= COST_PER_MISSING_BIT * np.maximum(USUAL_BITS - bits, 0)
+        evidence -= SHORTFALL_COST * np.maximum(USUAL_BITS - bits, 0) ** 2
         # A motif that has lost its sites is the background under another name.
         evidence[statistics.site_totals < FEWEST_SITES] = -np.inf
         return population.replace(

@@ -83,7 +83,7 @@ class Selection:
         return [self.found[index] for index in sorted(range(len(keys)), key=keys.__getitem__, reverse=True)]
 
     def _merit(self, pool: Population, evidence: Array) -> Array:
-        """Among significant motifs the Bayes factor decides: unlike a test of counts, it prefers a whole to its parts."""
+        """Among significant motifs the Bayes factor decides: unlike counts, it prefers a whole to its parts."""
         sure = (evidence >= -math.log(self.problem.settings.evalue)) & (not self.problem.has_control)
         return np.where(sure | np.isnan(evidence), pool.fitness + LOOSENESS, evidence)
 
