@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from motifsmith.api.scan import stream_scan as stream_scan
     from motifsmith.api.scan import write_scan as write_scan
     from motifsmith.api.simulate import simulate as simulate
+    from motifsmith.api.textbook_em import textbook_em as textbook_em
     from motifsmith.core.errors import DataError as DataError
     from motifsmith.core.errors import MotifsmithError as MotifsmithError
     from motifsmith.core.errors import UsageError as UsageError
@@ -54,7 +55,7 @@ _MODULES = {
 }
 _FUNCTIONS = (
     *("affinity", "background", "batch", "cluster", "compare", "convert", "discover", "enrich"),
-    *("evaluate", "footprint", "logo", "methods", "planted", "report", "scan", "simulate"),
+    *("evaluate", "footprint", "logo", "methods", "planted", "report", "scan", "simulate", "textbook_em"),
 )
 
 

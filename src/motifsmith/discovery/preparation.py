@@ -27,10 +27,10 @@ from motifsmith.discovery.site_prior import SitePrior
 from motifsmith.stats.markov import fit_background
 
 # A window is left out when its odds are this many nats short of making it as likely as the rest together.
-SMALL_SLACK, LARGE_SLACK = 4.5, 3.0
+SMALL_SLACK, LARGE_SLACK = 3.5, 3.0
 MOST_SHUFFLES, SHUFFLED_SHARDS = 20, 8
 FAMILY, FAMILY_WEIGHTS = 4, (0.5, 20.0)  # proteins from which each is first taken to have at most one site
-SMALL_TOLL, LARGE_TOLL, PROTEIN_TOLL, MOST_FORGONE = 0.07, 0.05, 0.1, 0.15
+NUCLEIC_TOLL, PROTEIN_TOLL, MOST_FORGONE = 0.05, 0.1, 0.15  # nats per site and column; see `Scorer`
 RAREST_LETTER = 1e-3
 
 
@@ -90,8 +90,7 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         groups = deal_pieces(control.lengths, np.ones(len(control)), typical, rng)
         negatives = Corpus.build(control, groups, find_copies(control, both_strands), None, background, executor)
 
-    small = corpus.unit_count <= SMALL_UNITS
-    slack = SMALL_SLACK if small else LARGE_SLACK
+    slack = SMALL_SLACK if corpus.unit_count <= SMALL_UNITS else LARGE_SLACK
     palindromes = alphabet.name == "dna" and settings.shape == "auto"
     scorer = Scorer(
         frequencies=frequencies,
@@ -100,7 +99,7 @@ def prepare(evidence: Evidence, settings: Settings, executor: Executor) -> tuple
         columns=column_prior(frequencies),
         width_priors=width_priors(settings, alphabet.nucleic, both_strands, palindromes),
         sites=sites,
-        toll=(SMALL_TOLL if small else LARGE_TOLL) if alphabet.nucleic else PROTEIN_TOLL,
+        toll=NUCLEIC_TOLL if alphabet.nucleic else PROTEIN_TOLL,
         forgone=min(2 * background.gain, MOST_FORGONE),
     )
     counts = (

@@ -98,10 +98,12 @@ class Selection:
         if self.final and self.polish and (unit := single_unit(problem, member)) is not None:
             # The search chose the pair, so the pair's evidence stands.
             member = unit
-        if self.final:
-            found = TRAINERS[problem.settings.model](problem, best_shape(problem, member, evidence))
+        if self.final and (self.polish or problem.settings.shape != "auto"):
+            found = best_shape(problem, member, evidence)
         else:
             found = Found.from_member(member, problem.alphabet, evidence)
+        if self.final:
+            found = TRAINERS[problem.settings.model](problem, found)
         further = problem.settings.sites.weights[1:]
         if len(further) >= len(found.site_counts):  # the search allowed fewer sites than the user does
             none = found.site_counts[0]
