@@ -14,7 +14,7 @@ DEFAULT_SIZE = 100
 POINT = 2  # regions up to this long mark a position, not a stretch
 MOST_MISFITS = 0.2  # the share of regions that may miss the genome
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN = [tens + units for tens in ("", "x", "xx") for units in _UNITS]
+_ROMAN = {str(number): "x" * (number // 10) + _UNITS[number % 10] for number in range(1, 30)}
 
 
 def _plain_name(name: str, roman: bool) -> str:
@@ -27,7 +27,7 @@ def _plain_name(name: str, roman: bool) -> str:
     plain = re.sub(r"^\w+?_([a-z]{2}\d{6})v(\d+)(_random|_alt|_fix)?$", r"\1.\2", plain)
     if plain in ("mt", "mito", "mtdna", "mitochondrion", "mitochondrion_genome"):
         return "m"
-    return _ROMAN[int(plain)] if roman and plain.isdecimal() and 0 < int(plain) < len(_ROMAN) else plain
+    return _ROMAN.get(plain, plain) if roman else plain
 
 
 def examples(names: Sequence[str], most: int = 4) -> str:

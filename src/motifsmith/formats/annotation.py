@@ -15,7 +15,7 @@ from motifsmith.formats.files import TextBlocks
 
 _WHOLE = r"\w*gene|\w*transcript|\w*RNA"
 _PARTS = r"exon|CDS"
-_ATTRIBUTE = re.compile(r'([^\s=;"]+)(?:=|\s+"*)([^;"]*)')
+_ATTRIBUTE = re.compile(r'(?<![^\s=;"])([^\s=;"]++)(?:=|\s+"*)([^;"]*)')
 _GENE_NAMES = ("gene_id", "gene_name", "gene", "locus_tag", "gene_symbol")
 _TRANSCRIPT_NAMES = ("transcript_id", "transcript_name")
 _ALIASES = ("Alias", "gene_synonym", "old_locus_tag", "Dbxref", "db_xref")

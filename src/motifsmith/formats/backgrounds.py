@@ -10,11 +10,12 @@ from motifsmith.core.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motifsmith.core.arrays import Array
 from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError, UsageError
+from motifsmith.core.stored import LARGEST
 from motifsmith.formats.cells import filled_lines, first_delimiter, number, split_cells
 from motifsmith.formats.files import TextBlocks
 
 LEAST_PROBABILITY = 1e-6  # a letter that a file rounds to 0 is still possible
-_INCLUSIVE = re.compile(rb"(?im)^\W*(INCLUSive Background|snf\b)")
+_INCLUSIVE = re.compile(rb"(?im)^[^\w\n]*(INCLUSive Background|snf\b)")
 _ONE_LETTER = re.compile(rb'(?m)^[ \t"]*[A-Za-z]"?[\s,;]+"?(?:\d*[.,]\d+|\d+)(?:[eE][-+]?\d+)?"?[\s,;]*(?:#.*)?$')
 
 
@@ -37,7 +38,7 @@ def _cells(text: str) -> list[str]:
 
 def _probability(cell: str, place: str) -> float:
     value = number(cell)
-    if value is None or not 0 <= value < np.inf:
+    if value is None or not 0 <= value <= LARGEST:
         raise DataError(f"{place}: {cell!r} is not a probability; correct it")
     return value
 
@@ -65,7 +66,7 @@ def _parse_meme(blocks: TextBlocks, name: str) -> Background:
     letters = {word for word in frequencies if len(word) == 1}
     alphabet = PROTEIN if letters - set("ACGTUN") else RNA if "U" in letters else DNA
     transitions = []
-    for length in range(1, max(map(len, frequencies)) + 1):
+    for length in range(1, max(map(len, frequencies), default=1) + 1):
         try:
             table = np.array([frequencies[word] for word in _words(alphabet, length)])
         except KeyError as error:

@@ -12,6 +12,8 @@ DELIMITERS = ("\t", " ", ",", ";")
 MISSING = frozenset(("", ".", "NA", "N/A", "#N/A", "nan", "NaN", "NULL", "None"))
 _BLANKS = ' \t,;"\xa0\ufeff\x1a'
 
+csv.field_size_limit(2**31 - 1)  # a quoted sequence may well pass the default of 131,072 letters
+
 
 def split_cells(line: str, delimiter: str) -> list[str]:
     """A space stands for any run of white space.

@@ -19,7 +19,7 @@ _HEADER = re.compile(rb"\n>[ \t]*(\S*)[^\n]*")
 # What spreadsheets, R, editors and `cat` add to a FASTA file, and what it becomes.
 _REPAIRS = (
     (rb"\xef\xbb\xbf|\xc2\xa0|\xe2\x80\x8b|[\x0b\x0c\x1a]", b" "),
-    (rb'(?m)[",;\t ]+$', b""),
+    (rb'(?m)(?<![",;\t ])[",;\t ]++$', b""),
     (rb'(?m)^[" \t]+', b""),
     (rb"(?m)^(?:[;#].*|//)$", b""),
 )

@@ -13,7 +13,7 @@ import numpy as np
 
 from motifsmith.core.arrays import Array, offsets_of
 from motifsmith.core.errors import DataError
-from motifsmith.core.regions import Regions
+from motifsmith.core.regions import STRIDE, Regions
 from motifsmith.formats.fasta import START, Chunk, fasta_chunks, is_fasta
 from motifsmith.formats.files import BLOCK_BYTES, InputFile, PathName, display_name, first_bytes, is_two_bit, peek_text
 
@@ -57,7 +57,9 @@ def open_genome(path: PathName) -> Genome:
         return TwoBitGenome(path)
     if os.fspath(path) == "-" or (Path(path).exists() and not Path(path).is_file()):
         raise DataError(f"{display_name(path)} is not a file; a genome must be one FASTA or 2bit file")
-    with suppress(OSError, ValueError, LookupError, zlib.error):  # no index, or one that does not fit the file
+    with suppress(
+        OSError, ValueError, LookupError, OverflowError, zlib.error
+    ):  # no index, or one that does not fit the file
         return IndexedGenome(path, Bgzip(path) if first_bytes(path, 2) == b"\x1f\x8b" else Seekable(path))
     return StreamedGenome(path)
 
@@ -67,11 +69,15 @@ class Seekable:
 
     def __init__(self, path: PathName) -> None:
         self._file = Path(path).open("rb", buffering=0)  # noqa: SIM115 (closed with this object)
+        self._size = os.fstat(self._file.fileno()).st_size
         weakref.finalize(self, self._file.close)
 
     def read(self, offset: int, count: int) -> bytes:
+        """Only what the file holds: a damaged index may ask for anything."""
+        if not 0 <= offset < self._size:
+            return b""
         self._file.seek(offset)
-        return self._file.read(count)
+        return self._file.read(min(max(count, 0), self._size - offset))
 
 
 class Bgzip:
@@ -96,6 +102,8 @@ class IndexedGenome(Genome):
     def __init__(self, path: PathName, content: Seekable | Bgzip) -> None:
         self.name, self._content = os.fspath(path), content
         rows = [line.split("\t") for line in Path(f"{self.name}.fai").read_text("utf-8").splitlines()]
+        if not all(0 <= int(cell) < STRIDE for row in rows for cell in row[1:5]):
+            raise ValueError("the index is damaged")
         self.chromosomes = [row[0] for row in rows]
         self.lengths = np.array([int(row[1]) for row in rows])
         self._layouts = [(int(row[2]), max(int(row[3]), 1), int(row[4])) for row in rows]

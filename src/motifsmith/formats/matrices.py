@@ -22,6 +22,7 @@ LAYOUTS = ("auto", "letters", "positions")
 # UniPROBE prints these before each probability matrix.
 _OTHER_MATRIX = re.compile(r"(enrichment score|energy|reverse complement) matrix.*", re.IGNORECASE)
 _COLUMN_NAME = re.compile(r"[A-Za-z_.]{0,8}\d+|[-+.\deE]+")
+_TITLE_MARKS = (">", "#ID")
 _END = Row(0, ">", [], "", [])  # a title, which closes the last block
 _SIZES = {alphabet.size: alphabet for alphabet in (DNA, PROTEIN)}
 
@@ -35,10 +36,14 @@ class _Block:
     rows: list[Row] = field(default_factory=list)
     gaps: list[int] = field(default_factory=list)
     named_columns: bool = False
+    titled: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.titled = any(line.startswith(_TITLE_MARKS) for line in self.above)
 
     @property
     def announced(self) -> bool:
-        return bool(self.letters) or any(line.startswith((">", "#ID")) for line in self.above)
+        return bool(self.letters) or self.titled
 
 
 def parse_matrices(text: str, file: MotifFile, layout: str) -> None:
@@ -76,7 +81,7 @@ def _blocks(rows: Iterator[Row], file: MotifFile) -> Iterator[_Block]:
             elif block.rows:
                 yield block
                 block = _Block()
-            elif block.letters or (row.text.startswith((">", "#ID")) and block.announced):
+            elif block.letters or (row.text.startswith(_TITLE_MARKS) and block.announced):
                 file.notes.append("titles without a matrix, skipped")
                 block = _Block()
             _take_text(block, row)
@@ -91,9 +96,10 @@ def _take_text(block: _Block, row: Row) -> None:
     elif len(cells) > 3 and all(map(_COLUMN_NAME.fullmatch, cells[1:])):
         block.named_columns = True
     elif row.text == "//":
-        block.above.clear()
+        block.above, block.titled = [], False
     else:
         block.above.append(row.text)
+        block.titled |= row.text.startswith(_TITLE_MARKS)
 
 
 def _counts_up(values: list[float]) -> bool:

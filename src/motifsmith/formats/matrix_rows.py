@@ -43,7 +43,7 @@ def split_rows(text: str, file: MotifFile, first_line: int = 1) -> Iterator[Row]
         cells = (_INNER_COMMA.sub(".", line) if commas else line).translate(_SEPARATORS).split()
         letter, values = _numbers(cells, number, file)
         if commas and values and not decimal_commas:
-            value = re.search(r"\d+,\d+", line)
+            value = re.search(r"(?<!\d)\d++,\d+", line)
             raise file.error(number, f"the comma in {value and value[0]} may mark thousands or decimals; remove it")
         yield Row(number, line, cells, letter, values)
 

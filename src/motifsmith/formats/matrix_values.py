@@ -12,12 +12,13 @@ from motifsmith.core.arrays import Array
 from motifsmith.core.background import Background
 from motifsmith.core.errors import DataError
 from motifsmith.core.motif import Motif
+from motifsmith.core.stored import LARGEST
 from motifsmith.models.matrix import Matrix
 
 # Nats in one unit of a score: bits, nats, log10, and the hundredths of a bit that MEME writes.
 _LOG_UNITS = (math.log(2), 1.0, math.log(10), math.log(2) / 100)
 _LOG_ODDS_TOLERANCE = 0.03
-_SCIENTIFIC = re.compile(r"\+?(\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,9}))?")
+_SCIENTIFIC = re.compile(r"\+?(\d++\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,9}))?")
 
 
 @dataclass
@@ -36,13 +37,13 @@ class MotifFile:
     def set_background(self, shares: Mapping[str, float | None]) -> None:
         """Keep the letter frequencies that the file gives, if they are whole. No motif depends on them."""
         alphabet = alphabet_of("".join(shares))
-        if alphabet and all(share and share > 0 for share in shares.values()):
+        if alphabet and all(share and 1 / LARGEST < share < LARGEST for share in shares.values()):
             frequencies = np.array([shares[letter] for letter in alphabet.letters])
             self.background = Background.from_frequencies(alphabet, frequencies)
 
     def add(self, id: str, values: Array, alphabet: Alphabet, line: int | None, **known: object) -> None:
         """Add a motif from (width, letters) counts, probabilities or log-odds. `known` are other fields of `Motif`."""
-        if np.isnan(values).any() or values.max() > 1e300:
+        if np.isnan(values).any() or values.max() > LARGEST:
             raise self.error(line, f"{id} has a value that is not a finite number; correct it")
         if values.min() < 0:
             if (probabilities := _undo_logarithm(values)) is None:
@@ -71,7 +72,7 @@ def _undo_logarithm(scores: Array) -> Array | None:
     [[0.5, 0.25, 0.125, 0.125]]
     """
     width, size = scores.shape
-    powers = [np.exp(np.minimum(scores * unit, 50)) for unit in _LOG_UNITS]
+    powers = [np.exp(np.minimum(np.maximum(scores, -LARGEST) * unit, 50)) for unit in _LOG_UNITS]
     stated = [odds * weight for odds in powers for weight in (1 / size, 1)]
     # An uneven background can be fitted only with more positions than letters.
     fits = [(odds, np.linalg.lstsq(odds, np.ones(width))[0]) for odds in powers if width > size]
@@ -97,6 +98,11 @@ def parse_log10(text: str | None) -> float | None:
     """
     found = _SCIENTIFIC.fullmatch(text or "")
     return math.log10(float(found[1])) + int(found[2] or 0) if found and 0 < float(found[1]) < math.inf else None
+
+
+def site_count(stated: float) -> float | None:
+    """None for a number that cannot be one."""
+    return stated if 0 < stated < LARGEST else None
 
 
 def parse_number(text: str | None) -> float | None:

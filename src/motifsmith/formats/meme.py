@@ -9,7 +9,7 @@ from motifsmith.core.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motifsmith.core.background import Background
 from motifsmith.core.motif import USUAL_SITE_COUNT, Motif, format_log10
 from motifsmith.formats.matrix_rows import split_rows
-from motifsmith.formats.matrix_values import MotifFile, alphabet_of, parse_log10, parse_number
+from motifsmith.formats.matrix_values import MotifFile, alphabet_of, parse_log10, parse_number, site_count
 from motifsmith.formats.matrix_writers import label
 
 SIGNATURE = re.compile(r'^[ \t"]*(MEME\s+version|(letter-probability|log-odds)\s+matrix)', re.MULTILINE)
@@ -17,8 +17,8 @@ _MOTIF = re.compile(r'^[ \t"]*MOTIF[ \t]+(\S.*)', re.MULTILINE)
 _MATRIX = re.compile(
     r'^[ \t"]*(letter-probability|log-odds)\s+matrix(.*)((?:\n[ \t",;]*(?:-?[\d.].*)?(?=\n|\Z))*)', re.MULTILINE
 )
-_SETTING = re.compile(r"(\w+)\s*=\s*([^\s\";]+)")
-_BACKGROUND = re.compile(r"Background letter frequencies.*((?:[\s\",;]+[A-Z]\s+[\d.][\d.eE+-]*)+)")
+_SETTING = re.compile(r"\b(\w++)\s*=\s*([^\s\";]+)")
+_BACKGROUND = re.compile(r"Background letter frequencies.*+((?:[\s\",;]+[A-Z]\s+[\d.][\d.eE+-]*)+)")
 
 
 def format_meme(motifs: Sequence[Motif], background: Background, both_strands: bool) -> str:
@@ -63,9 +63,9 @@ def _read_header(header: str, file: MotifFile) -> Alphabet | None:
         if (alphabet := alphabet_of(found[1])) is None:
             line = header.count("\n", 0, found.start()) + 1
             raise file.error(line, f"the alphabet is {found[1][:30]}; it must be ACGT, ACGU or the 20 amino acids")
-    elif found := re.search(r"ALPHABET.*\b(DNA|RNA|PROTEIN)-LIKE", header):
+    elif found := re.search(r"ALPHABET.{0,200}\b(DNA|RNA|PROTEIN)-LIKE", header):
         alphabet = {"DNA": DNA, "RNA": RNA, "PROTEIN": PROTEIN}[found[1]]
-    if found := re.search(r"^\W*strands:(.*)", header, re.MULTILINE):
+    if found := re.search(r"^[^\w\n]*strands:(.*)", header, re.MULTILINE):
         file.both_strands = "-" in found[1]
     if found := _BACKGROUND.search(header):
         pairs = re.findall(r"([A-Z])\s+([\d.][\d.eE+-]*)", found[1])
@@ -75,7 +75,7 @@ def _read_header(header: str, file: MotifFile) -> Alphabet | None:
 
 def _read_motif(title: str, body: str, alphabet: Alphabet | None, file: MotifFile, line: int) -> None:
     # The full format goes on with `width = 15  sites = 50`.
-    id, *name = re.split(r"\s+width\s*=", title)[0].rstrip(",; \t").split() or ["motif"]
+    id, *name = re.split(r"\swidth\s*=", title)[0].rstrip(",; \t").split() or ["motif"]
     matrices = {found[1]: found for found in reversed(list(_MATRIX.finditer(body)))}
     if not (found := matrices.get("letter-probability") or matrices.get("log-odds")):
         raise file.error(line, f"motif {id} has no letter-probability matrix; is the file cut short?")
@@ -99,7 +99,7 @@ def _read_motif(title: str, body: str, alphabet: Alphabet | None, file: MotifFil
         alphabet,
         line,
         name=" ".join(name),
-        site_count=max(parse_number(settings.get("nsites")) or 0, 0) or None,
+        site_count=site_count(parse_number(settings.get("nsites")) or 0),
         log10_evalue=parse_log10(settings.get("E")),
         score=log10_pvalue and -log10_pvalue,
     )

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from motifsmith.formats.matrix_values import MotifFile, alphabet_of, parse_log10, parse_number
+from motifsmith.formats.matrix_values import MotifFile, alphabet_of, parse_log10, parse_number, site_count
 
 
 def parse_meme_xml(text: str, file: MotifFile) -> None:
@@ -34,7 +34,7 @@ def parse_meme_xml(text: str, file: MotifFile) -> None:
             alphabet,
             None,
             name=motif.get("alt", ""),
-            site_count=sites or numbers.get("train_pos_count", 0) + numbers.get("test_pos_count", 0) or None,
+            site_count=site_count(sites or numbers.get("train_pos_count", 0) + numbers.get("test_pos_count", 0)),
             log10_evalue=parse_log10(motif.get("e_value") or motif.get("evalue") or motif.get("test_evalue")),
             score=log10_pvalue and -log10_pvalue,
         )

@@ -26,7 +26,7 @@ WRITERS = {
 _LONGEST_WORD = 50
 _WORDS = re.compile(rf"(?:\s*+[{IUPAC}U]{{3,{_LONGEST_WORD}}}+(?!\S))++\s*", re.IGNORECASE)
 _SEQUENCES = re.compile(r"\s*[>@].*\n\s*[A-Za-z*-]{4,}[ \t]*\n")
-_SITE = re.compile(r">(\S+)[ \t]+(.*?)[ \t]*\d+\s+[a-z]*([ACGT]+)[a-z]*\s*")
+_SITE = re.compile(r">(\S++)[ \t]++(.{0,200}?)[ \t]*+\d++\s++[a-z]*([ACGT]+)[a-z]*\s*")
 
 
 def parse_motifs(text: str, name: str, rows: str = "auto") -> MotifFile:

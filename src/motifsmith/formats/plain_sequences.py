@@ -13,8 +13,10 @@ SHORTEST_PEPTIDE = 8  # in an untitled column; shorter words are taken for names
 _LETTERS = re.compile(r"[A-Za-z*.~?-]*")
 _NUCLEOTIDES = re.compile(r"[ACGTUNRYKMSWBDHV.-]*", re.IGNORECASE)
 _TITLES = re.compile(r'(?i)(^|[\s,;"])(dna|rna|protein)?[_.-]?(seq|sequence|peptide|kmer)s?($|[\s,;"])')
-_NUMBERED = re.compile(r"\s*(\d+)?\s*([A-Za-z*.\s-]+?)\s*(\d+)?\s*")
-_ENTRY = re.compile(rb"(?ms)^(?:LOCUS|ID) +([^\s;]+).*?^(?:ORIGIN|SQ   )[^\n]*\n(.*?)(?:^//|\Z)")
+_NUMBERED = re.compile(r"\s*+(\d++)?\s*+([A-Za-z*.\s-]++)(\d++)?\s*+")
+_ENTRY = re.compile(
+    rb"(?m)^(?:LOCUS|ID) ++([^\s;]++).*\n(?:(?!LOCUS |ID   |ORIGIN|SQ   ).*\n)*+(?:ORIGIN|SQ   ).*\n((?:(?!//).*\n)*+)"
+)
 
 
 def plain_chunks(start: bytes, blocks: TextBlocks, name: str, notes: list[str]) -> Iterator[Chunk]:
@@ -78,7 +80,8 @@ class _Table:
         self.spaced = self.delimiter == " " and all(map(_is_spaced_sequence, body))
         if self.spaced:
             rows, body = ([[re.sub(r"\d", "", "".join(row))] for row in part] for part in (rows, body))
-        columns = list(zip(*body, strict=False))
+        if not (columns := list(zip(*body, strict=False))):
+            raise _refusal(name, 1, sample[0])
         self.column = max(range(len(columns)), key=lambda index: _likeness(columns[index]))
         wordy = self.delimiter == " " and sum(all(map(str.isalpha, cells)) for cells in columns) > 3
         nucleic, long_enough, letters = _likeness(columns[self.column])

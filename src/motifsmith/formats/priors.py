@@ -64,7 +64,7 @@ def parse_psp(blocks: TextBlocks, name: str) -> Iterator[tuple[str, Array]]:
             if header:
                 yield header[0], _letter_priors(values, header[1])
             words = text.lstrip()[1:].split()
-            if len(words) < 2 or not words[1].isdecimal() or int(words[1]) < 1:
+            if len(words) < 2 or not re.fullmatch(r"\d{1,9}", words[1]) or int(words[1]) < 1:
                 raise DataError(f"{name} line {line}: {text[:40]!r} is not a PSP header; write >ID WIDTH")
             header, values = (words[0], int(words[1])), []
         elif not is_comment(text):

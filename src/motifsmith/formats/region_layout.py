@@ -13,7 +13,8 @@ _LOCUS = re.compile(
 _READ = re.compile("[ACGTUNacgtun]{4,}")
 # Column titles in lower case without punctuation, the preferred first.
 _TITLES = {
-    "chromosome": "chrom chr chromosome seqnames seqname seqid contig chromosomescaffoldname chromosomename genoname",
+    "chromosome": "chrom chr chromosome seqnames seqname seqid contig chromosomescaffoldname chromosomename genoname "
+    "sequence sequencename sequenceid",
     "start": "chromstart start startposition peakstart genestartbp txstart genostart begin summit pos position",
     "end": "chromend end stop endposition peakend geneendbp txend genoend",
     "name": "name peakid peakname id peak geneid genestableid",

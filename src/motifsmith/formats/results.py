@@ -133,6 +133,7 @@ def _restore_motif(stored: dict[str, Any], alphabet: Alphabet, lengths: Array) -
     width, summary, totals = len(model.probabilities), stored["summary"], stored["totals"]
     if summary is not None:
         summary = _typed(Summary, **summary | {"site_counts": numbers(summary["site_counts"], (-1,)).tolist()})
+        _names([summary.shape, summary.position_prior], 2)
     labels = {key: stored[key] for key in ("id", "name", "factor_class", "family", "taxon")}
     _names(list(labels.values()), len(labels))
     numbers(stored["site_count"] or 0, (), low=0)

@@ -9,6 +9,7 @@ import numpy as np
 
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array
+from motifsmith.core.stored import distributions
 from motifsmith.core.text import WIDEST_MATRIX, Hits, Text
 from motifsmith.models.varied import scan_strands
 
@@ -94,8 +95,8 @@ class Gapped:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any], alphabet: Alphabet) -> Self:
-        probabilities = np.array(stored["probabilities"], float).reshape(-1, alphabet.size)
+        probabilities = distributions(stored["probabilities"], (-1, alphabet.size))
         if not 2 <= len(probabilities) <= WIDEST_MATRIX - MOST_INSERTED:
             raise ValueError(f"a gapped model has 2 to {WIDEST_MATRIX - MOST_INSERTED} columns")
-        moves = np.array(stored["moves"], float).reshape(len(probabilities) - 1, 3, 3)
+        moves = distributions(stored["moves"], (len(probabilities) - 1, 3, 3))
         return cls(alphabet, probabilities, moves, tuple(map(str, stored["alignments"])))

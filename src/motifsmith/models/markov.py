@@ -8,8 +8,11 @@ import numpy as np
 
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array
+from motifsmith.core.stored import distributions, numbers
 from motifsmith.core.text import WIDEST_MATRIX, Hits, Text
 from motifsmith.models.varied import scan_strands
+
+MOST_CONTEXTS = 4**5
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +70,15 @@ class Markov:
     @classmethod
     def from_dict(cls, stored: dict[str, Any], alphabet: Alphabet) -> Self:
         size = alphabet.size
-        tables = tuple(np.array(table, float).reshape(-1, size) for table in stored["tables"])
-        probabilities = np.array(stored["probabilities"], float).reshape(len(tables), size)
-        dependence = np.array(stored["dependence"], float).reshape(len(tables), -1)
-        if len(tables) > WIDEST_MATRIX or any(size ** dependence.shape[1] % max(len(table), 1) for table in tables):
-            raise ValueError("the tables of a Markov model do not match its order, or are too many")
+        tables = tuple(distributions(table, (-1, size)) for table in stored["tables"])
+        probabilities = distributions(stored["probabilities"], (len(tables), size))
+        dependence = numbers(stored["dependence"], (len(tables), len(stored["dependence"][0])))
+        contexts = size ** dependence.shape[1]
+        if len(tables) > WIDEST_MATRIX or contexts > MOST_CONTEXTS or any(contexts % len(table) for table in tables):
+            raise ValueError("the tables of a Markov model do not match its order, or are too many or too large")
         areas = stored["held_out"]
-        return cls(alphabet, tables, probabilities, dependence, areas and (float(areas[0]), float(areas[1])))
+        held_out = None if areas is None else tuple(numbers(areas, (2,)).tolist())
+        return cls(alphabet, tables, probabilities, dependence, held_out)
 
 
 def words_ending(letters: Array, size: int, length: int) -> Array:

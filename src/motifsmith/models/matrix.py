@@ -8,6 +8,7 @@ import numpy as np
 from motifsmith.core.alphabet import DNA, IUPAC, Alphabet
 from motifsmith.core.arrays import Array
 from motifsmith.core.errors import DataError
+from motifsmith.core.stored import distributions
 from motifsmith.core.text import WIDEST_MATRIX, Hits, Text
 
 
@@ -58,7 +59,7 @@ class Matrix:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any], alphabet: Alphabet) -> Self:
-        return cls(alphabet, np.array(stored["probabilities"], float).reshape(-1, alphabet.size))
+        return cls(alphabet, distributions(stored["probabilities"], (-1, alphabet.size)))
 
 
 def find_matrix_hits(

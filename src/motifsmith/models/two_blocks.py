@@ -7,6 +7,7 @@ import numpy as np
 
 from motifsmith.core.alphabet import Alphabet
 from motifsmith.core.arrays import Array
+from motifsmith.core.stored import distributions
 from motifsmith.core.text import WIDEST_MATRIX, Hits, Text
 from motifsmith.models.matrix import Matrix, find_matrix_hits
 from motifsmith.models.varied import sorted_hits
@@ -71,9 +72,9 @@ class TwoBlocks:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any], alphabet: Alphabet) -> Self:
-        left, right = (np.array(stored[name], float).reshape(-1, alphabet.size) for name in ("left", "right"))
-        filler = np.array(stored["filler"], float).reshape(alphabet.size)
-        model = cls(alphabet, left, right, np.array(stored["spacers"], float).ravel(), filler)
-        if not (len(left) and len(right) and model.spacers.any() and model.longest_site <= WIDEST_MATRIX):
-            raise ValueError(f"a two-block motif needs two blocks and a spacer, within {WIDEST_MATRIX} letters")
+        left, right = (distributions(stored[name], (-1, alphabet.size)) for name in ("left", "right"))
+        spacers, filler = distributions(stored["spacers"], (-1,)), distributions(stored["filler"], (alphabet.size,))
+        model = cls(alphabet, left, right, spacers, filler)
+        if model.longest_site > WIDEST_MATRIX:
+            raise ValueError(f"a two-block motif must lie within {WIDEST_MATRIX} letters")
         return model
