@@ -38,7 +38,7 @@ class Fingerprints:
             if value in FILE_OPTIONS.get(key, ()):
                 return value
             # A genome is too large to read for this.
-            return _size_and_time(Path(value)) if key == "genome" else self._file(value)
+            return _size_and_time(Path(value)) if key == "genome" and Path(value).is_file() else self._file(value)
         if isinstance(value, str | int | float | None):
             return value
         if isinstance(value, Mapping):
