@@ -65,6 +65,18 @@ def test_a_scan_on_a_cluster_gives_the_same_rows(run, client, local, options, mo
     assert outcome == run(*command)
 
 
+@pytest.mark.parametrize(
+    "options", [["-l", 9, "-d", 2], ["-l", 7, "-d", 1, "--edits"], ["-l", 9, "-d", 1, "--votes", 4]]
+)
+def test_planted_on_a_cluster_gives_the_same_words(run, client, options):
+    motifsmith.simulate(9, count=8, length=100, mismatches=1, output="input")
+    command, before = ("planted", "input/sequences.fa", *options), tasks_run(client)
+    outcome = run(*command, "--scheduler", client.scheduler.address)
+    assert tasks_run(client) > before
+    assert outcome.out.count("\n") > 1
+    assert outcome == run(*command)
+
+
 def test_a_bad_output_folder_is_refused_before_any_work(run, tmp_path):
     (tmp_path / "taken").touch()
     assert "taken is a file" in run("discover", "missing.fa", "-o", "taken/out").err

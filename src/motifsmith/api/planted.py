@@ -12,7 +12,7 @@ from motifsmith.api.inputs import Reader, SequencesLike
 from motifsmith.core.alphabet import alphabet_named, searches_both_strands
 from motifsmith.core.background import Background
 from motifsmith.core.errors import UsageError
-from motifsmith.core.execution import Progress, no_progress, thread_pool, usable_cores
+from motifsmith.core.execution import Progress, Scheduler, no_progress, open_executor, usable_cores
 from motifsmith.core.motif import Motif, format_log10
 from motifsmith.core.sequences import Sequences
 from motifsmith.exact.instance import Instance
@@ -93,6 +93,7 @@ def planted(
     max_memory: float = Limits.megabytes,
     max_answers: int = Limits.answers,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     executor: Executor | None = None,
     progress: Progress = no_progress,
 ) -> PlantedResult:
@@ -110,7 +111,8 @@ def planted(
         output, matrices: a folder for the words, and for the sites and matrices of this many.
         estimate: only plan the search.
         max_time, max_memory, max_answers: refuse a search estimated to need more CPU seconds, MB or rows.
-        executor: runs the tasks in place of `threads` threads.
+        scheduler: the address of a Dask scheduler, or a client, to run on instead of threads.
+        executor: runs the tasks in place of either.
 
     >>> planted(["TTGATTACA", "GATCACAGG", "CGATTAGAC"], length=7, distance=1).words[0][:3]
     ('GATTACA', 3, 2)
@@ -134,7 +136,7 @@ def planted(
     if estimate:
         return PlantedResult([], plans, reader.notes)
     _announce(plans, reader.notes)
-    with nullcontext(executor) if executor else thread_pool(threads) as pool:
+    with nullcontext(executor) if executor else open_executor(threads, scheduler) as pool:
         result = PlantedResult(ranked_words(plans, pool, progress), plans, reader.notes)
     if output is not None:
         result.save(output, matrices)

@@ -27,6 +27,7 @@ from motifsmith.cli.input_options import region_options
 @click.option("--max-memory", default=2000.0, help="Refuse a search estimated to take more MB.")
 @click.option("--max-answers", default=1_000_000, help="Refuse a search with more answers.")
 @common.threads_option
+@common.scheduler_option
 def command(sequences: str, **options: Any) -> None:
     """List every word of l letters within d differences of a site in enough sequences.
 

@@ -1,15 +1,15 @@
 """Solve an instance: run the parts of its plan on an executor, and rank what they find."""
 
 import math
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
 
 from motifsmith.core.errors import UsageError
-from motifsmith.core.execution import Progress, no_progress
+from motifsmith.core.execution import InlineExecutor, Progress, no_progress
+from motifsmith.core.sharing import Shared
 from motifsmith.exact.instance import CrowdedError, Engine
 from motifsmith.exact.planning import Plan, plan
 from motifsmith.exact.query import Answers, as_keys
@@ -32,7 +32,6 @@ def solve(
     """Every answer, best first, or the `top` best.
 
     >>> from motifsmith.core.alphabet import DNA
-    >>> from motifsmith.core.execution import InlineExecutor
     >>> from motifsmith.core.sequences import Sequences
     >>> from motifsmith.exact.query import Query
     >>> sequences = Sequences.from_strings(["TTGATTACA", "GATCACAGG", "CGATTAGAC"], DNA)
@@ -69,11 +68,11 @@ class _Task:
     control: SiteFinder
     top: int | None
 
-    def __call__(self, first: int, last: int) -> Answers | None:
+    def __call__(self, parts: range) -> Answers | None:
         """The answers from a range of parts, or None if it has too many candidates."""
         query = self.finder.query
         try:
-            words = self.engine.candidates(first, last)
+            words = self.engine.candidates(parts.start, parts.stop)
         except CrowdedError:
             return None
         if query.both_strands:
@@ -88,23 +87,15 @@ def _run(task: _Task, chosen: Plan, executor: Executor) -> Iterator[tuple[float,
     """The answers of each task, with the share of the parts that is done."""
     parts, seconds = task.engine.parts, chosen.seconds
     step = math.ceil(parts * min(max(seconds / TASKS, SHORTEST_TASK), LONGEST_TASK) / max(seconds, SHORTEST_TASK))
-    waiting = deque((first, min(first + step, parts)) for first in range(0, parts, step))
-    running: deque[tuple[int, int, Future[Answers | None]]] = deque()
-    finished = 0
-    try:
-        while waiting or running:
-            if waiting and len(running) < PENDING and not (running and running[0][2].done()):
-                running.append((*waiting[0], executor.submit(task, *waiting.popleft())))
-                continue
-            first, last, future = running.popleft()
-            if (answers := future.result()) is not None:
-                finished += last - first
-                yield finished / parts, answers
-            elif last - first > 1:
-                middle = (first + last) // 2
-                waiting.extendleft([(middle, last), (first, middle)])
+    shared, ahead = Shared(executor, task), 1 if isinstance(executor, InlineExecutor) else PENDING
+
+    def solved(spans: list[range]) -> Iterator[tuple[float, Answers]]:
+        for span, answers in zip(spans, shared.in_order(spans, ahead), strict=True):
+            if answers is not None:
+                yield span.stop / parts, answers
+            elif len(span) > 1:
+                yield from solved([span[: len(span) // 2], span[len(span) // 2 :]])
             else:
                 raise UsageError(f"{task.finder.query} has millions of answers around one site; lower -d")
-    finally:
-        for *_, future in running:
-            future.cancel()
+
+    return solved([range(first, min(first + step, parts)) for first in range(0, parts, step)])
