@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from motifsmith.api.affinity import affinity as affinity
     from motifsmith.api.background import background as background
+    from motifsmith.api.batch import batch as batch
     from motifsmith.api.cluster import cluster as cluster
     from motifsmith.api.compare import compare as compare
     from motifsmith.api.convert import convert as convert

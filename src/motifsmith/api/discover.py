@@ -1,20 +1,24 @@
 """`discover`: find motifs de novo."""
 
+import os
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Unpack
+from pathlib import Path
+from typing import Any, Unpack
 
 from motifsmith.analysis.compare import name_motifs
 from motifsmith.api.evidence import InputOptions, gather_evidence
 from motifsmith.api.inputs import Reader, SequencesLike
-from motifsmith.api.motifs import MotifsLike, read_known
+from motifsmith.api.motifs import MotifsLike, read_known, read_motifs
+from motifsmith.core.errors import UsageError
 from motifsmith.core.execution import Progress, Scheduler, no_progress, open_executor
 from motifsmith.core.motif import Motif
 from motifsmith.core.result import Result, Source
 from motifsmith.discovery import pipeline
-from motifsmith.discovery.methods import MethodOptions, choose_method
+from motifsmith.discovery.methods import MethodOptions, choose_method, listed
 from motifsmith.discovery.plan import Method
 from motifsmith.discovery.preparation import Evidence
+from motifsmith.discovery.richer import TRAINERS
 from motifsmith.discovery.settings import NARROWEST, WIDEST, Settings, parse_width
 from motifsmith.discovery.site_prior import parse_site_prior
 from motifsmith.formats.files import PathName, check_output
@@ -91,8 +95,8 @@ def discover(
     return finish(result, known, output)
 
 
-def check_options(options: DiscoverOptions) -> tuple[Settings, Method, dict[str, object]]:
-    """What can be settled before any file is read: the settings, the method, and the method's description."""
+def check_options(options: DiscoverOptions, reader: Reader | None = None) -> tuple[Settings, Method, dict[str, object]]:
+    """What can be settled before the sequences are read: the settings, the method, and the method's description."""
     if unknown := options.keys() - DiscoverOptions.__annotations__.keys():
         raise TypeError(f"discover() got an unexpected keyword argument {min(unknown)!r}")
     settings = Settings(
@@ -104,13 +108,30 @@ def check_options(options: DiscoverOptions) -> tuple[Settings, Method, dict[str,
         options.get("model", Settings.model),
         options.get("seed", Settings.seed),
     )
-    return settings, *choose_method(options)
+    if settings.model not in TRAINERS:
+        raise UsageError(f"unknown model {settings.model!r}; choose from {', '.join(TRAINERS)}")
+    return settings, *choose_method(options | {"start": _read_starts(options.get("start"), reader or Reader())})
+
+
+def _read_starts(given: Any, reader: Reader) -> list[Any]:
+    """Files become motifs. Words stay text, because only the sequences tell which alphabet they are in."""
+    starts: list[Any] = []
+    for start in listed(given):
+        if not isinstance(start, str | os.PathLike):
+            starts.append(start)
+        elif str(start).replace(",", "").isalpha() and start != "jaspar" and not Path(start).exists():
+            starts += str(start).split(",")
+        elif motifs := read_motifs(start, reader=reader, role="start"):
+            starts += motifs
+        else:
+            raise UsageError(f"--start {start} holds no motif")
+    return starts
 
 
 def read_search(sequences: SequencesLike, options: DiscoverOptions) -> tuple[Search, list[Motif]]:
     """The search, and the known motifs that will name its results."""
-    settings, method, method_parameters = check_options(options)
     reader = Reader()
+    settings, method, method_parameters = check_options(options, reader)
     evidence, input_parameters = gather_evidence(reader, sequences, options, settings.seed)
     known, known_label = read_known(options.get("known", "auto"), evidence.sequences.alphabet, reader)
     parameters = {

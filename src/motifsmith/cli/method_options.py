@@ -1,8 +1,5 @@
 """The options that choose the stages of discovery."""
 
-from pathlib import Path
-from typing import Any
-
 import click
 
 from motifsmith.cli import common
@@ -14,19 +11,6 @@ def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str,
     return dict(text.split("=", 1) for text in given)
 
 
-def _starts(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[Any]:
-    """Words stay text, because only the sequences tell which alphabet they are in."""
-    starts: list[Any] = []
-    for text in given:
-        if text.replace(",", "").isalpha() and text != "jaspar" and not Path(text).exists():
-            starts += text.split(",")
-        else:
-            from motifsmith.api.motifs import read_motifs
-
-            starts += read_motifs(text) or context.fail(f"--start {text} holds no motif")
-    return starts
-
-
 method_options = common.option_group(
     click.option("--method", default="auto", help="auto, hybrid, or a stage that `motifsmith methods` lists."),
     click.option("--seeder", multiple=True, metavar="NAMES", help="Replace the seeders; none starts at random."),
@@ -36,7 +20,5 @@ method_options = common.option_group(
     click.option(
         "--option", "options", multiple=True, callback=_pairs, metavar="NAME=VALUE", help="A stage's setting."
     ),
-    click.option(
-        "--start", multiple=True, callback=_starts, metavar="MOTIFS", help="Begin from a motif file or words."
-    ),
+    click.option("--start", multiple=True, metavar="MOTIFS", help="Begin from a motif file or words."),
 )

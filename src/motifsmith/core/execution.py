@@ -75,9 +75,13 @@ def as_arguments(held: Sequence[T]) -> Sequence[Any]:
 def in_order(executor: Executor, function: Callable[[Any], T], items: Iterable[Any], ahead: int = 64) -> Iterator[T]:
     """Like `Executor.map`, but with at most `ahead` items and results in memory."""
     pending: deque[Future[T]] = deque()
-    for item in items:
-        pending.append(executor.submit(function, item))
-        if len(pending) >= ahead:
+    try:
+        for item in items:
+            pending.append(executor.submit(function, item))
+            if len(pending) >= ahead:
+                yield pending.popleft().result()
+        while pending:
             yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

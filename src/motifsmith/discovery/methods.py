@@ -32,7 +32,7 @@ class MethodOptions(TypedDict, total=False):
         seeder, refiner, search: replace that part of the method; `none` leaves it out.
         objective: what ranks the motifs, and what a search maximises.
         options: the stages' own settings, by `name` or by `stage.name`.
-        start: motifs, matrices or words to begin from.
+        start: motifs, motif files, matrices or words to begin from.
     """
 
     method: str
@@ -94,8 +94,8 @@ class Recipe:
 
 def choose_method(options: MethodOptions) -> tuple[Method, dict[str, object]]:
     """The method, and its description for `results.json`."""
-    name, starts = options.get("method", "auto"), _listed(options.get("start"))
-    asked = {kind: _stages(kind, options.get(kind)) for kind in PLURALS if _listed(options.get(kind))}
+    name, starts = options.get("method", "auto"), listed(options.get("start"))
+    asked = {kind: _stages(kind, options.get(kind)) for kind in PLURALS if listed(options.get(kind))}
     given = dict(options.get("options") or {})
     if name in CHAINS and not (asked or starts or given):
         return CHAINS[name], {"method": name}
@@ -116,7 +116,7 @@ def choose_method(options: MethodOptions) -> tuple[Method, dict[str, object]]:
     return recipe, {"method": name, **names, "options": values, "start": begun, "reports": recipe.reports}
 
 
-def _listed(given: Any) -> list[Any]:
+def listed(given: Any) -> list[Any]:
     single = isinstance(given, str) or not isinstance(given, Iterable) or getattr(given, "ndim", 0) == 2
     return [] if given is None else [given] if single else list(given)
 
@@ -126,7 +126,7 @@ def _stored(value: object) -> object:
 
 
 def _stages(kind: str, given: object) -> list[Stage]:
-    parts = [part for choice in _listed(given) for part in (choice.split(",") if isinstance(choice, str) else [choice])]
+    parts = [part for choice in listed(given) for part in (choice.split(",") if isinstance(choice, str) else [choice])]
     if len(parts) > 1 and (kind in ("search", "objective") or "none" in parts):
         raise UsageError(f"--{kind} takes {'none alone' if 'none' in parts else 'one name'}, not {len(parts)} names")
     if parts == ["none"] and kind != "objective":

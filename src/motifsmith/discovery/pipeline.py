@@ -5,7 +5,6 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from motifsmith.core.errors import UsageError
 from motifsmith.core.execution import Progress
 from motifsmith.core.result import Result
 from motifsmith.discovery.calling import describe
@@ -15,7 +14,7 @@ from motifsmith.discovery.population import Population
 from motifsmith.discovery.preparation import Evidence, prepare
 from motifsmith.discovery.problem import Problem
 from motifsmith.discovery.refiners.em import converge
-from motifsmith.discovery.richer import TRAINERS, aligned
+from motifsmith.discovery.richer import aligned
 from motifsmith.discovery.seeders import words
 from motifsmith.discovery.selection import Selection
 from motifsmith.discovery.settings import MOST_MOTIFS, Settings
@@ -29,8 +28,6 @@ RARE_Z, RARE_SEEDS, RARE_STEPS = 6.5, 6, 8
 
 
 def run(evidence: Evidence, settings: Settings, method: Method, executor: Executor, progress: Progress) -> Result:
-    if settings.model not in TRAINERS:
-        raise UsageError(f"unknown model {settings.model!r}; choose from {', '.join(TRAINERS)}")
     progress("preparing", 0.0)
     problem, notes = prepare(evidence, settings, executor)
     found = _choose(problem, method, progress)

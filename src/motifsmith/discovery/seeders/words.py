@@ -1,6 +1,6 @@
 """Seeds from over-represented words and spaced dyads, after YMF and oligo and dyad analysis."""
 
-from functools import cache, partial, reduce
+from functools import cache, partial
 
 import numpy as np
 
@@ -68,8 +68,7 @@ def _count_shard(patterns: list[Pattern], shard: Shard) -> list[Array]:
 
 def _count(corpus: Corpus, patterns: list[Pattern]) -> list[Array]:
     """For each pattern, counts by left half and right half."""
-    by_shard = corpus.stream(partial(_count_shard, patterns))
-    return reduce(lambda totals, tables: list(map(np.add, totals, tables)), by_shard)
+    return corpus.total(partial(_count_shard, patterns))
 
 
 def _z_scores(problem: Problem, pattern: Pattern, observed: Array, control: Array | None) -> tuple[Array, ...]:
