@@ -79,6 +79,11 @@ PRIORS = [
     *tabbed("track~type=bedGraph\nchr1 0 8 0.5\nchr1 8 16 2\nchr2 2 6 1\n"),
 ]
 SCORES = ["id\tscore\nchr1\t1.5\nchr2\t-2\nchr3\tNA\n", '"chr1";1,5\n"chr2";3\n']
+SHEETS = [
+    *tabbed("sample file control max~sites\nA sequences.fa shuffle 2\nB peaks.bed NA -\n"),
+    '"","name","sequences","width"\n"1","A","sequences.fa","6-12"\n',
+    "# my runs\nsequences.fa\npeaks.bed\n",
+]
 SIGNALS = [
     *tabbed("id sequence signal\np1 ACGTACGT 1.5\np2 GGATCCAT 1200\np3 TTGACCAA NA\n"),
     '"","seq","rank","intensity"\n"1","ACGTACGT",1,"1,200.5"\n"2","GGATCCAT",2,3.5\n',

@@ -20,7 +20,7 @@ import numpy as np
 import pytest
 from fuzzing import samples
 from fuzzing.mutations import LONG, damaged
-from genomes import write
+from genomes import two_bit, write
 
 import motifsmith
 from motifsmith.analysis.footprint.neutral import Neutral
@@ -31,6 +31,7 @@ from motifsmith.api.signals import read_queries, read_signals
 from motifsmith.core.alphabet import DNA
 from motifsmith.core.text import Text
 from motifsmith.formats.newick import format_newick
+from motifsmith.formats.sample_sheet import parse_sheet
 from motifsmith.formats.values import parse_values
 
 CASES = int(os.environ.get("MOTIFSMITH_FUZZ", 120))
@@ -89,6 +90,11 @@ def scores(path):
         return list(parse_values(blocks, file.name))
 
 
+def sheet(path):
+    with Reader().text(path, "sheet") as (_, blocks, file):
+        return parse_sheet(blocks, file.name, ["control", "max_sites", "width"], [])
+
+
 def signals(path):
     sequences, values = read_signals(Reader(), path, None, None, None)
     assert len(sequences) == len(values)
@@ -123,6 +129,7 @@ READERS = {
     "weights": ("input", samples.WEIGHTS, lambda path: evidence(weights=path)),
     "priors": ("input", samples.PRIORS, lambda path: evidence(position_prior=path)),
     "scores": ("input", samples.SCORES, scores),
+    "sheets": ("input", samples.SHEETS, sheet),
     "motifs": ("input", samples.MOTIFS, motifs),
     "results": ("input", samples.RESULTS, results),
     "signals": ("input", samples.SIGNALS, signals),
@@ -222,6 +229,7 @@ PAST_FAULTS = {
     "a number alone in numbered text": ("sequences", " 60\n 61\n"),
     "entries without letters": ("sequences", "LOCUS  x\n" * (LONG // 9)),
     "a long quoted sequence": ("sequences", f'"id","sequence"\n"a","{"ACGT" * LONG}"\n'),
+    "a line break in a 2bit name": ("sequences", two_bit({"a\nb": "ACGT"})),
     "a long attribute": ("annotations", samples.ANNOTATIONS[1].rstrip() + "1" * LONG),
     "blank lines in a background": ("backgrounds", samples.BACKGROUNDS[0] + "\n" * LONG),
     "a huge width in PSP": ("priors", f">chr1 {'9' * 5000}\n"),

@@ -28,7 +28,7 @@ class TwoBitGenome(Genome):
         for _ in range(count):
             entry = f"{self._bytes(at, 1)[0]}s{pointer}"
             name, offset = self._unpack(entry, at + 1)
-            self.chromosomes.append(name.decode(errors="replace"))
+            self.chromosomes.append("_".join(name.decode(errors="replace").split()))
             self._offsets.append(offset)
             at += 1 + struct.calcsize(self._order + entry)
         self.lengths = np.array([self._unpack("I", offset)[0] for offset in self._offsets], np.int64)
