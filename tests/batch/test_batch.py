@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import motifsmith
-from motifsmith.api.discover import OUTPUTS
+from motifsmith.api.results import RESULT_FILES
 from motifsmith.core.processes import side_by_side
 from motifsmith.discovery import objectives
 
@@ -45,7 +45,7 @@ def contents(folder):
 def test_each_folder_is_what_discover_writes_and_the_index_clusters_them(run, inputs):
     assert run("batch", *inputs, "--threads", 2, "--seed", 3, "-o", "out").status == 0
     assert run("discover", inputs[1], "--seed", 3, "-o", "alone").status == 0
-    for name in OUTPUTS:
+    for name in RESULT_FILES:
         assert Path("out/b", name).read_bytes() == Path("alone", name).read_bytes()
     index = Path("out/index.html").read_text()
     clusters = [re.findall(r'href="(\w)/report.html#motif-1"', row) for row in index.split("<tr>")]

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from motifsmith.api.batch_results import INDEX_FILES, BatchResult, Outcome, write_index
-from motifsmith.api.discover import OUTPUTS, DiscoverOptions, Search, check_options, finish, read_search
-from motifsmith.api.results import load
+from motifsmith.api.discover import DiscoverOptions, Search, check_options, finish, read_search
+from motifsmith.api.results import RESULT_FILES, load
 from motifsmith.api.resuming import Fingerprints, is_finished, mark_finished
 from motifsmith.api.samples import Inputs, Sample, list_samples
 from motifsmith.core.errors import DataError, UsageError
@@ -140,7 +140,7 @@ def _remotely(jobs: list[_Job], threads: int | None, scheduler: Scheduler) -> It
 def _run(searcher: Callable[[Search], Result], job: _Job) -> Outcome:
     sample = job.sample
     try:
-        check_output(sample.folder, OUTPUTS, [sample.path, *sample.options.values()])
+        check_output(sample.folder, RESULT_FILES, [sample.path, *sample.options.values()])
         search, known = read_search(sample.path, sample.options)
         result = finish(searcher(search), known, sample.folder)
         mark_finished(sample.folder, job.fingerprint)

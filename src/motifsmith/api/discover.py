@@ -10,6 +10,7 @@ from motifsmith.analysis.compare import name_motifs
 from motifsmith.api.evidence import InputOptions, gather_evidence
 from motifsmith.api.inputs import Reader, SequencesLike
 from motifsmith.api.motifs import MotifsLike, read_known, read_motifs
+from motifsmith.api.results import RESULT_FILES
 from motifsmith.core.errors import UsageError
 from motifsmith.core.execution import Progress, Scheduler, no_progress, open_executor
 from motifsmith.core.motif import Motif
@@ -22,8 +23,6 @@ from motifsmith.discovery.richer import TRAINERS
 from motifsmith.discovery.settings import NARROWEST, WIDEST, Settings, parse_width
 from motifsmith.discovery.site_prior import parse_site_prior
 from motifsmith.formats.files import PathName, check_output
-
-OUTPUTS = ("motifs.meme", "sites.bed", "motifs.tsv", "results.json", "report.html")
 
 
 class DiscoverOptions(InputOptions, MethodOptions, total=False):
@@ -87,7 +86,7 @@ def discover(
         options: `motifs`, `evalue`, `width`, `control` and the rest of `DiscoverOptions`.
     """
     if output is not None:
-        check_output(output, OUTPUTS, [sequences, *options.values()])
+        check_output(output, RESULT_FILES, [sequences, *options.values()])
     with open_executor(threads, scheduler) as executor:
         progress("reading", 0.0)
         search, known = read_search(sequences, options)

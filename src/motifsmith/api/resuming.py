@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import motifsmith
-from motifsmith.api.discover import OUTPUTS
+from motifsmith.api.results import RESULT_FILES
 from motifsmith.api.samples import FILE_OPTIONS, Sample
 from motifsmith.core.errors import DataError
 from motifsmith.formats.files import PathName, display_name, write_files
@@ -72,13 +72,13 @@ def is_finished(folder: Path, fingerprint: str) -> bool:
 
 def mark_finished(folder: Path, fingerprint: str) -> None:
     write_files(folder, {STAMP: _stamp(folder, fingerprint)})
-    for name in (*OUTPUTS, STAMP):
+    for name in (*RESULT_FILES, STAMP):
         for left_by_a_kill in folder.glob(f".{name}.*.tmp"):
             left_by_a_kill.unlink(missing_ok=True)
 
 
 def _stamp(folder: Path, fingerprint: str) -> bytes:
-    return json.dumps({"fingerprint": fingerprint} | {name: _checksum(folder / name) for name in OUTPUTS}).encode()
+    return json.dumps({"fingerprint": fingerprint} | {name: _checksum(folder / name) for name in RESULT_FILES}).encode()
 
 
 def _checksum(path: Path) -> str:

@@ -1,7 +1,5 @@
 """`scan`: every site of known motifs."""
 
-import gzip
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -25,8 +23,9 @@ from motifsmith.core.execution import Progress, Scheduler, no_progress, open_exe
 from motifsmith.core.motif import Motif, format_log10
 from motifsmith.core.sequences import Sequences
 from motifsmith.core.sites import Sites
-from motifsmith.formats.files import PathName, check_output, write_files
+from motifsmith.formats.files import PathName, check_output
 from motifsmith.formats.hits import format_hits
+from motifsmith.formats.output import is_stream, write_output
 from motifsmith.formats.table import data_frame
 from motifsmith.stats.scores import RandomWords
 
@@ -118,7 +117,7 @@ class ScanResult:
 
     def save(self, path: PathName, format: str = "auto") -> None:
         """Write `tsv`, `bed` or `gff`; by default, as the name ends."""
-        _write(path, format_hits(self._scan, [self._found], _format_for(path, format)))
+        write_output(path, format_hits(self._scan, [self._found], _format_for(path, format)))
 
     def to_pandas(self) -> "DataFrame":
         """A row per site, placed on the genome if the input was regions."""
@@ -177,13 +176,13 @@ def write_scan(
     **options: Unpack[ScanOptions],
 ) -> list[str]:
     """Stream the sites to a file, whole or not at all, or to standard output for `-`. Returns the notes."""
-    if not _is_stream(output):
+    if not is_stream(output):
         inputs = (motifs, sequences, options.get("background"), options.get("genome"))
         check_output(Path(output).parent, [Path(output).name], inputs)
     with _workers(threads, scheduler) as (executor, ahead):
         prepared, parts = prepare_scan(motifs, sequences, options)
         batches = stream_sites(prepared, parts, executor, ahead=ahead, progress=progress)
-        _write(output, format_hits(prepared, batches, _format_for(output, format)))
+        write_output(output, format_hits(prepared, batches, _format_for(output, format)))
     return prepared.notes
 
 
@@ -264,24 +263,3 @@ def _workers(threads: int | None, scheduler: Scheduler) -> Iterator[tuple[Execut
 def _format_for(path: PathName, format: str) -> str:
     endings = {".bed": "bed", ".gff": "gff", ".gff3": "gff"}
     return endings.get(Path(str(path).lower().removesuffix(".gz")).suffix, "tsv") if format == "auto" else format
-
-
-def _is_stream(output: PathName) -> bool:
-    """Renaming a finished file over a pipe or a device would destroy it."""
-    path = Path(output)
-    is_descriptor = path.parts[:2] == ("/", "dev") and path.is_symlink()  # such as /dev/stdout
-    return str(output) == "-" or path.is_fifo() or path.is_char_device() or is_descriptor
-
-
-def _write(output: PathName, pieces: Iterator[bytes]) -> None:
-    path = Path(output)
-    if path.suffix.lower() == ".gz":  # a gzip file may be several end to end
-        pieces = (gzip.compress(piece, 1, mtime=0) for piece in pieces)
-    if str(output) == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(pieces)
-    elif _is_stream(path):
-        with path.open("ab") as file:
-            file.writelines(pieces)
-    else:
-        write_files(path.parent, {path.name: pieces})  # type: ignore[dict-item]

@@ -17,7 +17,7 @@ from motifsmith.discovery.scorer import Scorer
 from motifsmith.discovery.shard import Shard
 from motifsmith.kernels.placement import CLOSED, START
 
-CALLED = 0.35  # calling at about half the F1 that can be reached gives the best expected F1
+CALLED = 0.28  # calling at about half the F1 that can be reached gives the best expected F1
 COPIED_SHARE = 0.2  # of its sites in copies, beyond twice chance, marks a motif as part of a repeat family
 REPEAT_PERIODS = (1, 2, 3)
 

@@ -199,7 +199,7 @@ def _finishing_first() -> Iterator[None]:
 
 
 def write_files(
-    folder: PathName, contents: Mapping[str, str | bytes | Iterable[str]], inputs: Iterable[object] = ()
+    folder: PathName, contents: Mapping[str, str | bytes | Iterable[str | bytes]], inputs: Iterable[object] = ()
 ) -> None:
     """Write all the files under temporary names, and only then give them their final ones. See `check_output`."""
     check_output(folder, contents, inputs)
