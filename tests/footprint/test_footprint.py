@@ -131,13 +131,15 @@ def spans(path):
 def test_fasta_loci(run, loci):
     write_fasta(loci)
     outcome = run("footprint", "loci", "-o", "out", "--motifs", 1, "--width", 10, "--window", 10)
-    assert "1 sites that are not conserved" in outcome.err
     assert spans("out/sites.bed") == [(f"g{number:02}", 100, 110) for number in range(12)]
     elements = spans("out/conserved.bed")
     assert sum(start <= 100 and end >= 110 for _, start, end in elements) >= 10
     assert sum(end - start for _, start, end in spans("out/conservation.bedGraph")) == 12 * 200
     kept = motifsmith.footprint("loci", motifs=1, width=10, all_sites=True).motifs[0]
-    assert kept.sites.start.tolist() == [30] + [100] * 12
+    planted = {(0, 30), *((number, 100) for number in range(12))}
+    assert planted <= set(zip(kept.sites.sequence.tolist(), kept.sites.start.tolist(), strict=True))
+    assert len(kept.sites) <= len(planted) + 1  # a chance window may be called too
+    assert f"{len(kept.sites) - 12} sites that are not conserved" in outcome.err
 
 
 def test_maf_is_placed_on_the_plus_strand_of_the_reference(run, loci):

@@ -20,6 +20,7 @@ QUERIES_PER_TASK = 16
 
 # A match convinces at either of these E-values and similarities. A short motif can reach only the second.
 CONVINCING = ((0.05, 0.75), (1.0, 0.9))
+SURE = 1e-3  # the E-value at which a taxon's best match shares the name, however good the best of all is
 MOST_NAMES = 3
 MOST_MATCHES = 5
 
@@ -126,7 +127,7 @@ def name_motifs(motifs: Sequence[Motif], known: Sequence[Motif]) -> list[Motif]:
 
 
 def _named(motif: Motif, matches: Sequence[Match], taxa: dict[str, str]) -> Motif:
-    """A plant's factor may match a yeast's motif best, so the best of each taxon shares the name, if it comes close."""
+    """A plant's factor may match a yeast's motif best, so the best of each taxon shares the name, if close or sure."""
     by_name: dict[str, Match] = {}
     for match in matches:
         if any(match.log10_evalue <= math.log10(most) and match.similarity >= least for most, least in CONVINCING):
@@ -135,7 +136,7 @@ def _named(motif: Motif, matches: Sequence[Match], taxa: dict[str, str]) -> Moti
         return motif
     by_taxon = {taxa[distinct[0].id]: distinct[0]}
     for match in distinct:
-        if match.log10_evalue <= distinct[0].log10_evalue / 2:
+        if match.log10_evalue <= max(distinct[0].log10_evalue / 2, math.log10(SURE)):
             by_taxon.setdefault(taxa[match.id], match)
     namesakes = list(by_taxon.values())[:MOST_NAMES]
     kept = [*namesakes, *(match for match in distinct if match not in namesakes)][:MOST_MATCHES]

@@ -14,7 +14,9 @@ from motifsmith.discovery.population import Population
 from motifsmith.discovery.problem import Problem
 
 LOOSENESS = 7.0  # nats; benchmarks/false_alarms.py checks it
-SELECTION_COST = 5.0  # nats for the choice of threshold, and of the motif among those that both sets hold
+# Nats for the choice of threshold and motif. A real control shares many patterns with the input, and any may
+# differ by chance; shuffles share few.
+SHUFFLE_COST, CONTROL_COST = 5.0, 9.0
 BEYOND_DOUBT = 7.0
 POOLED_STEPS = 2
 
@@ -27,7 +29,7 @@ def log_evidence(problem: Problem, population: Population) -> Array:
     small set a test of counts saturates, so there shuffles are only a guard.
     """
     tested = _refit_blind(problem, population) if problem.has_control else population
-    contrast = -best_split(problem, tested).log_p - SELECTION_COST
+    contrast = -best_split(problem, tested).log_p - (CONTROL_COST if problem.has_control else SHUFFLE_COST)
     passed = (contrast >= BEYOND_DOUBT) & (problem.small and not problem.has_control)
     bound = population.fitness + LOOSENESS
     return np.where(passed, bound, np.minimum(bound, contrast))
