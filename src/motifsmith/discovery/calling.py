@@ -82,7 +82,7 @@ def _summarise(problem: Problem, motif: Found, sites: Sites, lengths: Array, in_
     room = lengths[sites.sequence] - sites.length
     off_centre = np.abs(2 * sites.start[room > 0] / room[room > 0] - 1)
     return Summary(
-        significant=bool(motif.log_evidence >= -math.log(problem.settings.evalue)),
+        significant=bool(motif.log_evidence >= problem.settings.significant_evidence),
         shape=motif.shape,
         repeat_like=bool(in_family) or is_repeat_like(probabilities, problem.frequencies),
         share=float(np.mean(per_sequence > 0)),

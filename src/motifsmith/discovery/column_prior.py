@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from motifsmith.core.arrays import Array
-from motifsmith.discovery.settings import NARROWEST, WIDEST, Settings
+from motifsmith.discovery.settings import WIDEST, Settings
 from motifsmith.kernels.columns import column_evidence
 from motifsmith.stats.markov import log_gamma
 
@@ -118,7 +118,7 @@ def _protein_families(frequencies: Array) -> list[tuple[int, Array, Array]]:
 def width_priors(settings: Settings, nucleic: bool, both_strands: bool, palindromes: bool) -> Array:
     """(2, WIDEST + 1) log prior of each width, for plain motifs and for palindromes."""
     widths = np.arange(WIDEST + 1)
-    allowed = (widths >= max(settings.min_width, NARROWEST)) & (widths <= settings.max_width)
+    allowed = (widths >= settings.min_width) & (widths <= settings.max_width)
     median, spread = np.array([PLAIN_WIDTH if nucleic else PROTEIN_WIDTH, PALINDROME_WIDTH]).T[:, :, None]
     density = allowed * np.exp(-0.5 * (np.log(np.maximum(widths, 1) / median) / spread) ** 2) / np.maximum(widths, 1)
     share = 1.0 if settings.shape == "palindrome" else PALINDROME_SHARE * palindromes

@@ -1,6 +1,5 @@
 """The discovery pipeline: seed, refine, search, select, test and call sites."""
 
-import math
 from concurrent.futures import Executor
 
 import numpy as np
@@ -42,7 +41,7 @@ def _choose(problem: Problem, method: Method, progress: Progress) -> list[Found]
     settings, letters = problem.settings, problem.corpus.letter_count
     sample = problem.sample(int(min(max(LEAST_SAMPLE, SAMPLE_SHARE * letters), MOST_SAMPLE)))
     plan, is_whole = method(sample), sample.corpus.letter_count == letters
-    wanted, significant = settings.motifs or MOST_MOTIFS, -math.log(settings.evalue)
+    wanted, significant = settings.motifs or MOST_MOTIFS, settings.significant_evidence
     selection = Selection(sample, is_whole, plan.polish)
     spare = _search(selection, plan, wanted, significant if is_whole else min(significant, 0.0), progress)
     if not is_whole:

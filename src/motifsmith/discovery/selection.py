@@ -4,7 +4,6 @@ A chosen motif claims its sites in proportion to their probability. Nothing is e
 still use those letters, if it explains them better.
 """
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -73,7 +72,7 @@ class Selection:
 
         E-values favour a wide motif in a few sequences; the motif of an experiment is the one most have.
         """
-        least = -math.log(self.problem.settings.evalue)
+        least = self.problem.settings.significant_evidence
         keys = [
             (True, separation)
             if found.log_evidence >= least and not self.problem.small
@@ -84,7 +83,7 @@ class Selection:
 
     def _merit(self, pool: Population, evidence: Array) -> Array:
         """Among significant motifs the Bayes factor decides: unlike counts, it prefers a whole to its parts."""
-        sure = (evidence >= -math.log(self.problem.settings.evalue)) & (not self.problem.has_control)
+        sure = (evidence >= self.problem.settings.significant_evidence) & (not self.problem.has_control)
         return np.where(sure | np.isnan(evidence), pool.fitness + LOOSENESS, evidence)
 
     def _novel(self, pool: Population) -> Array:

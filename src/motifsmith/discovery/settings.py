@@ -1,5 +1,6 @@
 """What the user asked of a discovery run."""
 
+import math
 from dataclasses import dataclass, field
 
 from motifsmith.core.errors import UsageError
@@ -34,6 +35,11 @@ class Settings:
             raise UsageError(f"unknown shape {self.shape!r}; choose from {', '.join(SHAPES)}")
         if self.seed < 0:
             raise UsageError(f"--seed must not be negative, not {self.seed}")
+
+    @property
+    def significant_evidence(self) -> float:
+        """The evidence, as minus the log E-value, from which a motif is significant."""
+        return -math.log(self.evalue)
 
 
 def parse_width(width: int | str | tuple[int, int]) -> tuple[int, int]:
